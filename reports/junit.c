@@ -3,7 +3,7 @@
 #include "parsers/support/arena.h"
 #include "parsers/support/text.h"
 #include "parsers/support/vector.h"
-#include "reports/digest.h"
+#include "reports/comparison/format.h"
 
 typedef enum Result { RESULT_PASSED, RESULT_FAILED, RESULT_SKIPPED, RESULT_COUNT } Result;
 
@@ -43,14 +43,10 @@ static const char *words_at(const json_t *object, const char *key) {
     return json_string_at(object, key) ?: "";
 }
 
-static bool has_status(const json_t *object, const char *status) {
-    return json_string_is(object, "status", status);
-}
-
 static void add_check(Cases *cases, const char *suite, const char *name, const json_t *check, bool is_gate) {
-    Result result = has_status(check, "pass")                         ? RESULT_PASSED
-                    : has_status(check, "not_applicable") || !is_gate ? RESULT_SKIPPED
-                                                                      : RESULT_FAILED;
+    Result result = status_is(check, "pass")                         ? RESULT_PASSED
+                    : status_is(check, "not_applicable") || !is_gate ? RESULT_SKIPPED
+                                                                     : RESULT_FAILED;
     const char *message = arena_format(&cases->arena, "Expected: %s. Observed: %s.", words_at(check, "expected"),
                                        words_at(check, "observed"));
     VECTOR_PUSH(cases->list,
@@ -75,7 +71,7 @@ static void add_budget(Cases *cases, const json_t *budget) {
                                         app ? " of " : "", app ?: "", json_real_at(check, "rule"));
         add_check(cases, "budget", name, check, true);
     }
-    if (checks && !has_status(budget, "pass"))
+    if (checks && !status_is(budget, "pass"))
         add_unless_failed(cases, from,
                           (Case){"budget", "a rule applies", RESULT_FAILED, words_at(budget, "status"),
                                  words_at(budget, "text"), NULL});
@@ -88,10 +84,10 @@ static void add_validation(Cases *cases, const json_t *validation) {
     size_t from = cases->list.count;
     for (size_t i = 0; i < json_array_size(checks); i++) {
         const json_t *check = json_array_get(checks, i);
-        if (is_gate || !has_status(check, "not_applicable"))
+        if (is_gate || !status_is(check, "not_applicable"))
             add_check(cases, "validation", words_at(check, "id"), check, is_gate);
     }
-    if (checks && is_gate && !has_status(validation, "pass"))
+    if (checks && is_gate && !status_is(validation, "pass"))
         add_unless_failed(cases, from,
                           (Case){"validation", "a check applies", RESULT_FAILED, words_at(validation, "status"),
                                  "No check could be judged.", json_string_at(validation, "advice")});
@@ -100,15 +96,15 @@ static void add_validation(Cases *cases, const json_t *validation) {
 static void add_group(Cases *cases, const json_t *group, bool is_strict) {
     const char *suite = arena_format(&cases->arena, "comparison: %s", words_at(group, "name"));
     const json_t *metrics = json_at(group, "metrics");
-    Result undecided = is_strict && !has_status(group, "improved") ? RESULT_FAILED : RESULT_SKIPPED;
+    Result undecided = is_strict && !status_is(group, "improved") ? RESULT_FAILED : RESULT_SKIPPED;
     size_t from = cases->list.count;
     for (size_t i = 0; i < json_array_size(metrics); i++) {
         const json_t *metric = json_array_get(metrics, i);
         if (!json_is_true(json_at(metric, "gates")))
             continue;
-        Result result = has_status(metric, "regressed") || has_status(metric, "insufficient_data") ? RESULT_FAILED
-                        : has_status(metric, "inconclusive")                                       ? undecided
-                                                                                                   : RESULT_PASSED;
+        Result result = status_is(metric, "regressed") || status_is(metric, "insufficient_data") ? RESULT_FAILED
+                        : status_is(metric, "inconclusive")                                      ? undecided
+                                                                                                 : RESULT_PASSED;
         VECTOR_PUSH(cases->list, (Case){suite, words_at(metric, "name"), result, words_at(metric, "status"),
                                         words_at(metric, "text"), words_at(group, "text")});
     }
@@ -122,7 +118,7 @@ static void add_comparison(Cases *cases, const json_t *comparison) {
     size_t from = cases->list.count;
     for (size_t i = 0; i < json_array_size(groups); i++)
         add_group(cases, json_array_get(groups, i), json_is_true(json_at(comparison, "strict")));
-    if (has_status(comparison, "insufficient_data"))
+    if (status_is(comparison, "insufficient_data"))
         add_unless_failed(
             cases, from,
             (Case){"comparison", "has data", RESULT_FAILED, "insufficient_data", words_at(comparison, "text"), NULL});

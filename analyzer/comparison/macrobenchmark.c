@@ -1,8 +1,6 @@
 #include "analyzer/comparison/macrobenchmark.h"
 
 #include <ctype.h>
-#include <dirent.h>
-#include <sys/stat.h>
 
 #include "analyzer/comparison/metric_names.h"
 #include "parsers/input/formats.h"
@@ -19,29 +17,6 @@ typedef struct Test {
     bool has_dropped;    /* its `metrics` skip an iteration, and no longer line up with the traces */
 } Test;
 
-static int by_name(const struct dirent **left, const struct dirent **right) {
-    return strcmp((*left)->d_name, (*right)->d_name);
-}
-
-static Paths list_folder(const char *folder) {
-    Paths names = {0};
-    struct dirent **entries = NULL;
-    int count = folder ? scandir(folder, &entries, NULL, by_name) : 0;
-    for (int i = 0; i < count; i++) {
-        if (entries[i]->d_name[0] != '.')
-            VECTOR_PUSH(names, format_string("%s", entries[i]->d_name));
-        free(entries[i]);
-    }
-    free(entries);
-    return names;
-}
-
-static void paths_free(Paths *paths) {
-    FOR_EACH(path, *paths)
-        free(*path);
-    VECTOR_FREE(*paths);
-}
-
 static bool holds_results(const char *path) {
     char head[BID_HEAD_BYTES];
     FILE *file = fopen(path, "rb");
@@ -54,24 +29,24 @@ static bool holds_results(const char *path) {
     return format && strcmp(format->name, "macrobenchmark") == 0;
 }
 
-static void find_under(const char *folder, uint64_t depth_left, Paths *found) {
-    Paths names = list_folder(folder);
+static void find_under(Arena *arena, const char *folder, uint64_t depth_left, Strings *found) {
+    Strings names = {0};
+    folder_list(arena, folder, &names);
     FOR_EACH(name, names) {
-        char *path = format_string("%s%s%s", folder, text_ends(text_of(folder), "/") ? "" : "/", *name);
-        struct stat status;
-        if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && depth_left)
-            find_under(path, depth_left - 1, found);
-        else if (text_ends(text_of(path), ".json") && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                 holds_results(path))
-            VECTOR_PUSH(*found, format_string("%s", path));
-        free(path);
+        if (**name == '.')
+            continue;
+        const char *path = path_join(arena, folder, *name);
+        if (depth_left && path_is_folder(path) && !path_is_link(path))
+            find_under(arena, path, depth_left - 1, found);
+        else if (text_ends(text_of(path), ".json") && known(file_size(path)) && holds_results(path))
+            VECTOR_PUSH(*found, path);
     }
-    paths_free(&names);
+    VECTOR_FREE(names);
 }
 
-Paths macrobenchmark_find(const char *folder) {
-    Paths found = {0};
-    find_under(folder, default_limits().nesting, &found);
+Strings macrobenchmark_find(Arena *arena, const char *folder) {
+    Strings found = {0};
+    find_under(arena, folder, default_limits().nesting, &found);
     return found;
 }
 
@@ -93,7 +68,7 @@ static const char *trace_prefix(Arena *arena, const json_t *benchmark) {
 }
 
 /* Early versions list no outputs, so their traces go by name. The first of two with one number is the measured one. */
-static void match_traces(Test *test, const Paths *files, Arena *arena) {
+static void match_traces(Test *test, const Strings *files, Arena *arena) {
     const json_t *outputs = json_at(test->benchmark, "profilerOutputs");
     uint64_t number;
     for (size_t i = 0; i < json_array_size(outputs); i++) {
@@ -250,8 +225,7 @@ static RunSample *sample_of_iteration(const Test *test, size_t number, const cha
 /* The name comes from the JSON, so it may not lead out of the folder. */
 static char *find_trace(const char *folder, const char *file) {
     char *path = folder && file && !strchr(file, '/') ? format_string("%s/%s", folder, file) : NULL;
-    struct stat status;
-    if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+    if (path && known(file_size(path)))
         return path;
     free(path);
     return NULL;
@@ -260,9 +234,11 @@ static char *find_trace(const char *folder, const char *file) {
 Iterations macrobenchmark_iterations(const json_t *results, const char *name, const char *folder) {
     Iterations iterations = {0};
     const json_t *benchmarks = json_at(results, "benchmarks");
-    Paths files = list_folder(folder);
+    Arena arena = {0};
+    Strings files = {0};
+    if (folder)
+        folder_list(&arena, folder, &files);
     for (size_t i = 0; i < json_array_size(benchmarks); i++) {
-        Arena arena = {0};
         const json_t *benchmark = json_array_get(benchmarks, i);
         const char *class_name = json_string_at(benchmark, "className");
         size_t single = macrobenchmark_most_runs(json_at(benchmark, "metrics")),
@@ -282,9 +258,9 @@ Iterations macrobenchmark_iterations(const json_t *results, const char *name, co
             VECTOR_PUSH(iterations, (Iteration){sample_of_iteration(&test, number, label),
                                                 find_trace(folder, test.traces[number])});
         }
-        arena_free(&arena);
     }
-    paths_free(&files);
+    VECTOR_FREE(files);
+    arena_free(&arena);
     return iterations;
 }
 

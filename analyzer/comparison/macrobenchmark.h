@@ -1,6 +1,7 @@
 /* Jetpack Macrobenchmark's results, as a run for each test and iteration. */
 #pragma once
 
+#include "analyzer/comparison/paths.h"
 #include "analyzer/comparison/sample.h"
 
 typedef struct Iteration {
@@ -22,7 +23,5 @@ void iterations_free(Iterations *iterations);
  * figures stay. */
 void iteration_adopt(const Iteration *iteration, json_t *trace_summary);
 
-/* The files under `folder` that hold such results, whatever their names, in order. The caller frees each, and the list.
- */
-typedef VECTOR(char *) Paths;
-Paths macrobenchmark_find(const char *folder);
+/* The files under `folder` that hold such results, whatever their names, in order. The caller frees the list. */
+Strings macrobenchmark_find(Arena *arena, const char *folder);

@@ -1,10 +1,9 @@
 #include "analyzer/comparison/runs.h"
 
-#include <sys/stat.h>
-
 #include "analyzer/comparison/macrobenchmark.h"
 #include "analyzer/pipeline/pipeline.h"
 #include "parsers/input/input.h"
+#include "reports/digest.h"
 
 typedef struct Reading {
     const Request *request;
@@ -23,21 +22,11 @@ static Request request_for(const Reading *reading, const char **input) {
     return request;
 }
 
-static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static const char *folder_of(Arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? arena_format(arena, "%.*s", (int)(slash - path), path) : ".";
-}
-
 /* `member` may be NULL, or the input's own last part. */
 static const char *path_within(Arena *arena, const char *input, const char *member) {
-    if (!member || (!is_folder(input) && text_ends(text_of(input), member)))
+    if (!member || (!path_is_folder(input) && text_ends(text_of(input), member)))
         return input;
-    return arena_format(arena, "%s%s%s", input, text_ends(text_of(input), "/") ? "" : "/", member);
+    return path_join(arena, input, member);
 }
 
 /* A stored report's may be anything, so each is rebuilt. */
@@ -65,13 +54,13 @@ static void keep(Reading *reading, RunSample *run, const char *input) {
     VECTOR_PUSH(*reading->runs, run);
 }
 
-/* "nothing in the input can be analysed.\n  a.txt: it is empty\n…" gives "it is empty", where a.txt is the input. */
-static Text first_reason(const char *refusal, const char *input) {
+Text refusal_reason(const char *refusal, const char *input) {
     Text reason = text_of(refusal);
     if (text_split(reason, "\n", NULL, &reason))
         text_split(reason, "\n", &reason, NULL);
     Text rest = reason = text_trim(reason);
-    return text_take(&rest, path_file_name(input)) && text_take(&rest, ": ") ? rest : reason;
+    return (text_take(&rest, input) || text_take(&rest, path_file_name(input))) && text_take(&rest, ": ") ? rest
+                                                                                                          : reason;
 }
 
 /* Takes the bundle over. NULL, with a diagnostic or a failure, if nothing in it can be analysed. */
@@ -86,7 +75,7 @@ static RunSample *analyse(Reading *reading, const char *input, Bundle *bundle, c
         fail_with(reading->failure, EXIT_USAGE, "%s", failure.message);
     else if (!run)
         push_diagnostic(reading->diagnostics, DIAGNOSTIC_run_unusable, input, "%.*s",
-                        TEXT_ARGUMENTS(first_reason(failure.message, input)));
+                        TEXT_ARGUMENTS(refusal_reason(failure.message, input)));
     free(failure.message);
     analysis_free(analysis);
     return run;
@@ -125,7 +114,7 @@ static void choose_app(const Request *request, json_t *report) {
             (!known(request->pid) || request->pid == json_integer_at(app, "pid")))
             chosen = app;
     }
-    if ((chosen && chosen == report_app(report)) || !apps)
+    if ((chosen && chosen == digest_chosen_app(report)) || !apps)
         return;
     json_t *verdict = json_put(report, "verdict", json_object());
     json_put_string(verdict, "app", json_string_at(chosen, "name"));
@@ -137,7 +126,7 @@ static void add_stored_report(Reading *reading, json_t *report, const char *path
     choose_app(reading->request, report);
     apply_facts(reading, report);
     RunSample *run = sample_of_report(path, report);
-    const char *frames = arena_format(&reading->arena, "%s/frames.json", folder_of(&reading->arena, path));
+    const char *frames = path_join(&reading->arena, path_folder(&reading->arena, path), "frames.json");
     char *fault = strcmp(path, "-") == 0 ? NULL : sample_load_frames(run, frames, &reading->request->limits);
     if (fault)
         push_diagnostic(reading->diagnostics, DIAGNOSTIC_stored_frames_unusable, frames, "%s", fault);
@@ -146,7 +135,7 @@ static void add_stored_report(Reading *reading, json_t *report, const char *path
 }
 
 static void add_iterations(Reading *reading, const json_t *results, const char *path) {
-    const char *folder = strcmp(path, "-") == 0 ? NULL : folder_of(&reading->arena, path);
+    const char *folder = strcmp(path, "-") == 0 ? NULL : path_folder(&reading->arena, path);
     Iterations iterations = macrobenchmark_iterations(results, path, folder);
     if (!iterations.count)
         push_diagnostic(reading->diagnostics, DIAGNOSTIC_benchmark_invalid, path, "it holds no iteration's figures");
@@ -233,13 +222,11 @@ static void read_input(Reading *reading, const char *input) {
 void runs_read(const char *input, const Request *request, RunSamples *runs, json_t *diagnostics, Failure *failure) {
     Reading reading = {request, runs, diagnostics, failure, {0}};
     /* Reading Macrobenchmark's folder whole would hold every trace in memory at once. */
-    Paths results = is_folder(input) ? macrobenchmark_find(input) : (Paths){0};
+    Strings results = path_is_folder(input) ? macrobenchmark_find(&reading.arena, input) : (Strings){0};
     if (!results.count)
         read_input(&reading, input);
-    FOR_EACH(path, results) {
+    FOR_EACH(path, results)
         read_input(&reading, *path);
-        free(*path);
-    }
     VECTOR_FREE(results);
     arena_free(&reading.arena);
 }

@@ -7,3 +7,7 @@
 /* Adds to `runs`, and to `diagnostics` the runs' own warnings and errors. An input that cannot be used is only a
  * diagnostic; `failure` is for wrong usage. The request gives the flags, and its inputs are not looked at. */
 void runs_read(const char *input, const Request *request, RunSamples *runs, json_t *diagnostics, Failure *failure);
+
+/* Why the pipeline refused a run, in one line. "nothing in the input can be analysed.\n  a.txt: it is empty\n…" gives
+ * "it is empty", where a.txt is the input. */
+Text refusal_reason(const char *refusal, const char *input);

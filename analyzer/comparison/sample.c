@@ -1,7 +1,6 @@
 #include "analyzer/comparison/sample.h"
 
-#include <sys/stat.h>
-
+#include "analyzer/comparison/paths.h"
 #include "parsers/runs/json_file.h"
 #include "reports/digest.h"
 
@@ -15,10 +14,6 @@ const char *sample_stage_name(size_t stage) {
 
 double report_figure(const json_t *value) {
     return json_is_number(value) && fabs(json_number_value(value)) < 1e100 ? json_number_value(value) : NAN;
-}
-
-const json_t *report_app(const json_t *report) {
-    return digest_chosen_app(report);
 }
 
 double sample_metric(const RunSample *sample, const char *metric) {
@@ -130,13 +125,11 @@ static bool frames_fit_metrics(const RunSample *sample) {
 }
 
 char *sample_load_frames(RunSample *sample, const char *path, const Limits *limits) {
-    const json_t *app = report_app(sample->report);
+    const json_t *app = digest_chosen_app(sample->report);
     const char *basis = json_string_at(app, "basis");
-    struct stat status;
     /* The metrics of a summary or of another tool are not made from the rows. */
     if (!basis || strcmp(basis, "summary") == 0 ||
-        compare_strings(basis, json_string_at(sample->report, "verdict.basis")) || stat(path, &status) != 0 ||
-        !S_ISREG(status.st_mode))
+        compare_strings(basis, json_string_at(sample->report, "verdict.basis")) || !known(file_size(path)))
         return NULL;
     char *fault = NULL;
     json_t *table = json_file_load(path, limits, &fault);

@@ -44,9 +44,6 @@ void run_samples_free(RunSamples *samples);
 
 double sample_metric(const RunSample *sample, const char *metric); /* or NAN */
 
-/* The chosen app's entry in the report's `apps`; or NULL. */
-const json_t *report_app(const json_t *report);
-
 /* A number of a report; NAN if it is none, or so large that arithmetic on it could overflow. */
 double report_figure(const json_t *value);
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "analyzer/budgets/budgets.h"
-#include "analyzer/nightly/files.h"
+#include "analyzer/comparison/paths.h"
+#include "analyzer/nightly/digests.h"
 #include "analyzer/nightly/workers.h"
 #include "analyzer/pipeline/request.h"
 

@@ -1,5 +1,7 @@
 #include "analyzer/nightly/comparisons.h"
 
+#include "analyzer/nightly/digests.h"
+#include "analyzer/nightly/files.h"
 #include "analyzer/nightly/workers.h"
 #include "analyzer/pipeline/output.h"
 #include "parsers/runs/json_file.h"

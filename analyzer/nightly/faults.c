@@ -1,6 +1,7 @@
 /* What went wrong in the lab, and not in the product. */
 #include "analyzer/comparison/metric_names.h"
 #include "analyzer/nightly/lab.h"
+#include "analyzer/nightly/speeds.h"
 #include "reports/comparison/format.h"
 
 enum { MODERATE_THROTTLING = 2 };

@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 
 #include "analyzer/nightly/lab.h"
+#include "analyzer/nightly/record_files.h"
 
 #define HISTORY_FILE "history.sqlite"
 
@@ -18,18 +19,6 @@ typedef struct History {
 /* Makes the file if there is none. Close it whatever the result. */
 MUST_USE bool history_open(History *history, const char *site, Failure *failure);
 void history_close(History *history);
-
-/* A file of the site that stands for a run. */
-typedef struct RecordFile {
-    const char *path;  /* from the site */
-    const char *stamp; /* changes when the file does */
-    bool is_stored;
-} RecordFile;
-
-typedef VECTOR(RecordFile) RecordFiles;
-
-/* In order of path. */
-RecordFiles record_files_find(Arena *arena, const char *site);
 
 /* In one transaction, reads the files that are new or have changed, and forgets those that are gone. */
 void history_update(History *history, RecordFiles *files);

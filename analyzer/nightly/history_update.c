@@ -1,65 +1,21 @@
 /* From the site's files to the history's rows. */
 #include <pthread.h>
-#include <sys/stat.h>
 
 #include "analyzer/comparison/sample.h"
 #include "analyzer/nightly/batch.h"
 #include "analyzer/nightly/history.h"
 #include "analyzer/nightly/record.h"
+#include "analyzer/nightly/skim.h"
 #include "analyzer/pipeline/progress.h"
 
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
-
-enum { CHUNK = 256, MOST_READERS = 8, DEEPEST = 16 };
-
-static bool add_if_there(Arena *arena, const char *site, const char *folder, const char *name, RecordFiles *files) {
-    char *path = format_string("%s/%s/%s", site, folder, name);
-    struct stat status;
-    bool is_there = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    if (is_there)
-        VECTOR_PUSH(*files, (RecordFile){.path = path_join(arena, folder, name),
-                                         .stamp = arena_format(
-                                             arena, PROGRAM_VERSION " %lld %lld.%09ld", (long long)status.st_size,
-                                             (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec)});
-    free(path);
-    return is_there;
-}
-
-static void find_under(Arena *arena, const char *site, const char *folder, int depth, RecordFiles *files) {
-    add_if_there(arena, site, folder, FAILURE_FILE, files);
-    if (add_if_there(arena, site, folder, REPORT_FILE, files) && depth)
-        return;
-    const char *path = path_join(arena, site, folder);
-    struct stat status;
-    Strings names = {0};
-    if (!depth || (depth < DEEPEST && lstat(path, &status) == 0 && S_ISDIR(status.st_mode)))
-        folder_list(arena, path, &names);
-    FOR_EACH(name, names)
-        if (**name != '.' && text_valid_size(text_of(*name)) == strlen(*name))
-            find_under(arena, site, path_join(arena, folder, *name), depth + 1, files);
-    VECTOR_FREE(names);
-}
-
-static int by_path(const void *left, const void *right) {
-    return strcmp(((const RecordFile *)left)->path, ((const RecordFile *)right)->path);
-}
-
-RecordFiles record_files_find(Arena *arena, const char *site) {
-    RecordFiles files = {0};
-    find_under(arena, site, "", 0, &files);
-    VECTOR_SORT(files, by_path);
-    return files;
-}
+enum { CHUNK = 256, MOST_READERS = 8 };
 
 static void forget_the_changed(History *history, RecordFiles *files) {
     sqlite3_stmt *query = history_prepare(history, "SELECT id, path, stamp FROM runs");
     sqlite3_stmt *removal = history_prepare(history, "DELETE FROM runs WHERE id = ?");
     VECTOR(int64_t) stale = {0};
     while (history_step(history, query)) {
-        RecordFile wanted = {.path = (const char *)sqlite3_column_text(query, 1) ?: ""};
-        RecordFile *file = bsearch(&wanted, files->items, files->count, sizeof wanted, by_path);
+        RecordFile *file = record_file_at(files, (const char *)sqlite3_column_text(query, 1) ?: "");
         if (file && compare_strings(file->stamp, (const char *)sqlite3_column_text(query, 2)) == 0)
             file->is_stored = true;
         else

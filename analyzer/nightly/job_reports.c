@@ -1,10 +1,12 @@
 /* Writes a job's reports: a capture's, or one for each run of which it holds finished figures. */
 #include "analyzer/comparison/macrobenchmark.h"
+#include "analyzer/comparison/runs.h"
 #include "analyzer/nightly/batch.h"
 #include "analyzer/nightly/record.h"
 #include "analyzer/pipeline/output.h"
 #include "analyzer/pipeline/pipeline.h"
 #include "parsers/input/input.h"
+#include "reports/comparison/format.h"
 #include "reports/data.h"
 #include "reports/page/page.h"
 #include "reports/site/site.h"
@@ -35,7 +37,7 @@ static bool write_three(const Work *work, const char *folder, const Document *do
 static void add_to_receipt(Work *work, const char *folder, json_t *summary) {
     json_t *entry = json_push(json_at(work->receipt, "reports"), json_object());
     json_put_string(entry, "folder", folder);
-    json_put_boolean(entry, "lost_input", report_lost_input(summary));
+    json_put_boolean(entry, "lost_input", summary_lost_input(summary));
     if (work->batch->budgets) {
         json_put(entry, "budget", json_incref(json_at(summary, "budget")) ?: json_null());
         json_put(entry, "metrics", json_incref(json_at(summary, "metrics")) ?: json_null());
@@ -44,16 +46,9 @@ static void add_to_receipt(Work *work, const char *folder, json_t *summary) {
         json_put(entry, "validation", json_incref(json_at(summary, "validation")));
 }
 
-/* "nothing in the input can be analysed.\n  a.txt: it is empty\n\nTo record…" gives "a.txt: it is empty". */
+/* Frees the refusal's message. */
 static const char *reason_of(Work *work, Failure *refusal) {
-    Text reason = text_of(refusal->message);
-    if (text_split(reason, "\n", NULL, &reason))
-        text_split(reason, "\n", &reason, NULL);
-    reason = text_trim(reason);
-    Text rest = reason;
-    if ((text_take(&rest, work->job->input) || text_take(&rest, path_file_name(work->job->input))) &&
-        text_take(&rest, ": "))
-        reason = rest;
+    Text reason = refusal_reason(refusal->message, work->job->input);
     const char *copy = arena_format(&work->batch->arena, "%.*s", TEXT_ARGUMENTS(reason));
     free(refusal->message);
     return copy;
@@ -150,7 +145,7 @@ static void add_documents(Results *results, const Bundle *bundle, const char *fo
 /* Each file is read by itself: reading the folder whole would hold every trace in memory at once. */
 static void add_results_under(Results *results, const char *input) {
     Batch *batch = results->work->batch;
-    Paths paths = macrobenchmark_find(input);
+    Strings paths = macrobenchmark_find(&batch->arena, input);
     json_t *outer = paths.count ? defaults_in(batch, input, results->work->job->defaults, NULL) : NULL;
     FOR_EACH(entry, paths) {
         const char *path = *entry, *folder = path_folder(&batch->arena, path);
@@ -160,7 +155,6 @@ static void add_results_under(Results *results, const char *input) {
         add_documents(results, bundle, folder, defaults);
         bundle_free(bundle);
         json_decref(defaults);
-        free(*entry);
     }
     json_decref(outer);
     VECTOR_FREE(paths);

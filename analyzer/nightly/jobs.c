@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "analyzer/nightly/batch.h"
+#include "analyzer/nightly/files.h"
 #include "analyzer/nightly/record.h"
 #include "analyzer/pipeline/output.h"
 #include "parsers/input/input.h"

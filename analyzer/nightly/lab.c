@@ -1,5 +1,6 @@
 /* Arranges runs into series and nights. */
 #include "analyzer/nightly/lab.h"
+#include "analyzer/nightly/digests.h"
 
 int compare_naturally(const char *left, const char *right) {
     if (!left || !right || left == right)

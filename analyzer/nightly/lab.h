@@ -3,9 +3,10 @@
 #pragma once
 
 #include "analyzer/comparison/likeness.h"
-#include "analyzer/nightly/files.h"
+#include "analyzer/comparison/paths.h"
 #include "analyzer/nightly/steps.h"
 #include "parsers/support/calendar.h"
+#include "parsers/support/map.h"
 
 enum { MOST_GATES = 3, RECENT_NIGHTS = 7 };
 

@@ -80,11 +80,9 @@ static json_t *find_results(Arena *arena, const char *folder, const Strings *nam
         has_traces |= text_ends(text_of(*name), "trace");
     VECTOR_FREE(beside);
     json_t *found = allocated(json_object());
-    Paths paths = has_traces ? macrobenchmark_find(folder) : (Paths){0};
-    FOR_EACH(path, paths) {
+    Strings paths = has_traces ? macrobenchmark_find(arena, folder) : (Strings){0};
+    FOR_EACH(path, paths)
         json_object_set_new_nocheck(found, *path, json_true());
-        free(*path);
-    }
     VECTOR_FREE(paths);
     return found;
 }

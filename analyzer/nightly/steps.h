@@ -19,10 +19,3 @@ typedef VECTOR(Jump) Jumps;
 
 /* `resolution` is the least noise that the figures can have, as where they count frames. */
 Jumps jumps_find(const Values *figures, Gate gate, double resolution);
-
-/* Two levels between which single runs keep switching. */
-typedef struct Speeds {
-    double low, high;
-} Speeds;
-
-bool speeds_find(const Values *runs, Gate gate, Speeds *speeds);

@@ -41,11 +41,12 @@ typedef struct Pool {
 size_t core_count(void) {
 #ifdef __linux__
     /* A scheduler may have given this job only some of the machine's. */
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (size_t)CPU_COUNT(&allowed);
-#endif
+    cpu_set_t allowed = {0};
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    long count = CPU_COUNT(&allowed);
+#else
     long count = sysconf(_SC_NPROCESSORS_ONLN);
+#endif
     return count > 0 ? (size_t)count : 1;
 }
 

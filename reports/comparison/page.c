@@ -155,8 +155,7 @@ static void write_group(FILE *out, const json_t *group, const json_t *distributi
         fputs("<h3>Frame lengths</h3><div class=\"cards\">", out);
         chart_distributions(out, distribution, group);
         fputs("</div><p class=\"muted\">The share of a run's frames at each length, averaged over the runs. Heights go "
-              "by "
-              "the square root, so that the few slow frames show.</p>\n",
+              "by the square root, so that the few slow frames show.</p>\n",
               out);
     }
     write_growth(out, &arena, group);
@@ -212,12 +211,11 @@ void render_comparison_page(FILE *out, const Document *document) {
         write_group(out, json_array_get(groups, i), json_array_get(json_at(document->detail, "distributions"), i),
                     i + 1, json_array_size(groups) == 1);
     write_diagnostics(out, diagnostics);
-    fputs(
-        "</main>\n<footer>Each run is one sample. Base and new are the medians of their runs, and the shift is the "
-        "median "
-        "difference between a new run and a base run. A change is called when it passes the floor and chance does not "
-        "explain it. Only the gates decide the result. gpuanalyze " PROGRAM_VERSION "</footer>\n",
-        out);
+    fputs("</main>\n<footer>Each run is one sample. Base and new are the medians of their runs, and the shift is the "
+          "median difference between a new run and a base run. A change is called when it passes the floor and chance "
+          "does not "
+          "explain it. Only the gates decide the result. gpuanalyze " PROGRAM_VERSION "</footer>\n",
+          out);
     html_end(out, &shell);
     free(title);
 }

@@ -1,6 +1,7 @@
 /* `index` over a lab's history: 20 scenarios on 10 devices, five runs a night for NIGHTS nights, 100 by default. Each
  * report is a real one of a simulated trace, with its own run and figures. One series in ten gets slower. */
 
+#include "analyzer/comparison/paths.h"
 #include "analyzer/nightly/files.h"
 #include "analyzer/pipeline/output.h"
 #include "analyzer/pipeline/pipeline.h"

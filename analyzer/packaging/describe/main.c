@@ -35,8 +35,7 @@ static void fill(const Placeholder *placeholder) {
     if (placeholder->print_once)
         placeholder->print_once();
     for (const Command *const *command = commands; placeholder->print_for_each && *command; command++)
-        if ((*command)->name)
-            placeholder->print_for_each(*command);
+        placeholder->print_for_each(*command);
 }
 
 static void print_line(const char *line) {
