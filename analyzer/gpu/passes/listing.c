@@ -66,7 +66,7 @@ static ProfileEntry measure_entry(Listing *listing, size_t id) {
     VECTOR_PUSH(listing->values, value_of_time(METRIC_GPU_TIME, measurement.time_ns));
     VECTOR_PUSH(listing->values, value_of_time(METRIC_GPU_WALL_TIME, measurement.wall_ns));
     const GpuSeries *first = gpu_series(listing->analysis)->items;
-    FOR_EACH(value, measurement)
+    FOR_EACH(value, measurement.counters)
         VECTOR_PUSH(listing->values, (ProfileValue){listing->metric_ids[value->series - first], value->estimate,
                                                     value->min, value->max});
     return (ProfileEntry){id, listing->values.items, listing->values.count};

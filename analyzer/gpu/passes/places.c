@@ -22,8 +22,10 @@ static size_t find_kinds(Execution *executions, size_t count, Kinds *kinds) {
     for (Execution *execution = executions; execution < executions + count; execution++) {
         const GpuEvent *first = execution->slices[0];
         submits += execution->opens_submit;
-        size_t use = map_claim(&uses, KEY(first->slice->render_pass, submits), 0);
-        map_put(&uses, KEY(first->slice->render_pass, submits), use + 1);
+        if (execution->opens_submit)
+            map_free(&uses);
+        size_t use = map_claim(&uses, KEY(first->slice->render_pass, 0), 0);
+        map_put(&uses, KEY(first->slice->render_pass, 0), use + 1);
         execution->kind = map_claim(&index, KEY(first->slice->render_pass, use), kinds->count);
         if (execution->kind >= kinds->count)
             VECTOR_PUSH(*kinds, (Kind){.last_target = first->slice->render_target});
@@ -87,10 +89,12 @@ void places_assign(Execution *executions, size_t count) {
         if (!frame) /* the trace began in the middle of it */
             kind->votes = 0;
     }
-    Map holders = {0};
+    Map holders = {0}; /* of one frame's places */
     for (size_t i = 0; i < count; i++) {
+        if (i && frames[i] != frames[i - 1])
+            map_free(&holders);
         Kind *kind = &kinds.items[executions[i].kind];
-        Kind *holder = &kinds.items[map_claim(&holders, KEY(frames[i], kind->place), executions[i].kind)];
+        Kind *holder = &kinds.items[map_claim(&holders, KEY(kind->place, 0), executions[i].kind)];
         if (holder != kind)
             (holder->count < kind->count ? holder : kind)->is_occasional = true;
     }

@@ -23,8 +23,10 @@ typedef struct Pass {
     const char *key, *name, *process;
     double total_ms;
     Values times_ms;
-    VECTOR(const GpuEvent *) slices;
+    const GpuEvent *first;
+    size_t index; /* before the passes are sorted */
     VECTOR(StageTotal) stages;
+    GroupTotals *counters;
 } Pass;
 
 typedef struct Ranking {
@@ -134,7 +136,9 @@ static Pass *pass_of(Ranking *ranking, const Execution *execution) {
         VECTOR_PUSH(ranking->passes,
                     (Pass){.key = arena_format(&ranking->arena, "%s%s", owner->prefix, place),
                            .name = target && !name ? arena_format(&ranking->arena, "%s, to %s", place, target) : place,
-                           .process = owner->process});
+                           .process = owner->process,
+                           .first = first,
+                           .index = at});
     }
     return &ranking->passes.items[at];
 }
@@ -144,21 +148,29 @@ static void add_execution(Ranking *ranking, const Execution *execution) {
     double ms = total_ms_of(execution->slices, execution->count);
     pass->total_ms += ms;
     VECTOR_PUSH(pass->times_ms, ms);
-    for (size_t i = 0; i < execution->count; i++) {
-        VECTOR_PUSH(pass->slices, execution->slices[i]);
-        ranking->pass_of_event[execution->slices[i] - ranking->tree->events->items] = pass - ranking->passes.items;
-    }
+    for (size_t i = 0; i < execution->count; i++)
+        ranking->pass_of_event[execution->slices[i] - ranking->tree->events->items] = pass->index;
 }
 
-static void add_stages(Ranking *ranking) {
+/* The stages and counters of the first `listed` passes, once they are sorted. */
+static void measure_passes(Ranking *ranking, size_t listed) {
     const PassTree *tree = ranking->tree;
+    Pass **passes = arena_allocate(&ranking->arena, ranking->passes.count, sizeof *passes);
+    for (size_t i = 0; i < listed; i++) {
+        Pass *pass = &ranking->passes.items[i];
+        pass->counters = meter_start(tree->meter, pass->first);
+        passes[pass->index] = pass;
+    }
     Map index = {0};
     FOR_EACH(event, *tree->events) {
         if (!tree_group_id(tree, event))
             continue;
-        size_t pass_at = ranking->pass_of_event[event->top - tree->events->items];
-        Pass *pass = &ranking->passes.items[pass_at];
-        const uint64_t parts[] = {pass_at, (uintptr_t)event->slice->name, event->depth};
+        Pass *pass = passes[ranking->pass_of_event[event->top - tree->events->items]];
+        if (!pass)
+            continue;
+        if (gpu_event_counts(event))
+            meter_add(pass->counters, event);
+        const uint64_t parts[] = {pass->index, (uintptr_t)event->slice->name, event->depth};
         size_t at = map_claim(&index, key_of_bytes(parts, sizeof parts), pass->stages.count);
         if (at >= pass->stages.count)
             VECTOR_PUSH(pass->stages, (StageTotal){.name = event->slice->name, .depth = event->depth});
@@ -175,16 +187,10 @@ static int stages_by_time(const void *left, const void *right) {
 
 static int passes_by_time(const void *left, const void *right) {
     const Pass *a = left, *b = right;
-    return ORDER(b->total_ms, a->total_ms) ?: strcmp(a->key, b->key) ?: ORDER(a->slices.items[0], b->slices.items[0]);
+    return ORDER(b->total_ms, a->total_ms) ?: strcmp(a->key, b->key) ?: ORDER(a->first, b->first);
 }
 
-static void put_estimate(json_t *object, const Estimate *value) {
-    json_put_real(object, "estimate", value->estimate);
-    json_put_real(object, "min", value->min);
-    json_put_real(object, "max", value->max);
-}
-
-static void describe_pass(const PassTree *tree, Pass *pass, double all_ms, json_t *object) {
+static void describe_pass(Pass *pass, double all_ms, json_t *object) {
     values_sort(&pass->times_ms);
     json_put_string(object, "key", pass->key);
     json_put_string(object, "name", pass->name);
@@ -205,19 +211,20 @@ static void describe_pass(const PassTree *tree, Pass *pass, double all_ms, json_
         json_put_ms(stage, "total_ms", pass->stages.items[i].total_ms);
     }
     json_t *counters = json_put(object, "counters", allocated(json_array()));
-    Measurement measurement = meter_measure(tree->meter, pass->slices.items, pass->slices.count);
-    FOR_EACH(value, measurement) {
+    Estimates estimates = meter_finish(pass->counters);
+    FOR_EACH(value, estimates) {
         json_t *counter = json_push(counters, allocated(json_object()));
         json_put_string(counter, "name", value->series->counter->name);
         json_put_string(counter, "unit", value->series->counter->unit);
-        put_estimate(counter, value);
+        json_put_real(counter, "estimate", value->estimate);
+        json_put_real(counter, "min", value->min);
+        json_put_real(counter, "max", value->max);
     }
 }
 
 static void ranking_free(Ranking *ranking) {
     FOR_EACH(pass, ranking->passes) {
         VECTOR_FREE(pass->times_ms);
-        VECTOR_FREE(pass->slices);
         VECTOR_FREE(pass->stages);
     }
     VECTOR_FREE(ranking->passes);
@@ -235,12 +242,13 @@ void ranking_describe(const PassTree *tree, json_t *gpu) {
     name_owners(&ranking);
     FOR_EACH(execution, ranking.executions)
         add_execution(&ranking, execution);
-    add_stages(&ranking);
     VECTOR_SORT(ranking.passes, passes_by_time);
+    size_t listed = ranking.passes.count < MOST_PASSES ? ranking.passes.count : MOST_PASSES;
+    measure_passes(&ranking, listed);
     double all_ms = total_ms_of(tree->slices.items, tree->slices.count);
     json_t *list = json_put(gpu, "passes", allocated(json_array()));
-    for (size_t i = 0; i < ranking.passes.count && i < MOST_PASSES; i++)
-        describe_pass(tree, &ranking.passes.items[i], all_ms, json_push(list, allocated(json_object())));
+    for (size_t i = 0; i < listed; i++)
+        describe_pass(&ranking.passes.items[i], all_ms, json_push(list, allocated(json_object())));
     json_put_integer(gpu, "pass_count", (int64_t)ranking.passes.count);
     ranking_free(&ranking);
 }

@@ -32,14 +32,24 @@ typedef struct Piece {
     double share;
 } Piece;
 
-typedef VECTOR(Piece) Pieces;
+/* What a group has gathered on one grid. */
+typedef struct GridTotals {
+    size_t cursor; /* reach_of's */
+    Piece wide;    /* which the next slice may lengthen, and so is not counted yet */
+    double weights[MEAN_COUNT];
+} GridTotals;
+
+struct GroupTotals {
+    Lane *lane;
+    GridTotals *grids;
+    double (*sums)[MEAN_COUNT]; /* of weight times value, by slot */
+};
 
 struct Meter {
     Arena arena;
     VECTOR(Lane) lanes;
     Map lane_index;
     VECTOR(const GpuEvent *) ordered;
-    Pieces pieces[MEAN_COUNT];
 };
 
 /* The intervals that a slice touches, and those that lie strictly inside it. */
@@ -51,10 +61,26 @@ static size_t at_most(size_t value, size_t limit) {
     return value < limit ? value : limit;
 }
 
-static Reach reach_of(Samples times, const GpuEvent *slice) {
-    size_t before_start = samples_before(times, slice->start_ns), before_end = samples_before(times, slice->end_ns);
-    return (Reach){before_start - (before_start > 0), at_most(samples_until(times, slice->end_ns), times.count - 1),
-                   samples_until(times, slice->start_ns), before_end - (before_end > 0)};
+/* As samples_before, where at least `from` are. It costs the logarithm of the way from there, not of all the samples.
+ */
+static size_t samples_before_from(Samples times, size_t from, int64_t ns) {
+    size_t width = 1;
+    for (; from + width <= times.count && times.items[from + width - 1].ts_ns < ns; width *= 2)
+        from += width;
+    return from + samples_before((Samples){times.items + from, at_most(width - 1, times.count - from)}, ns);
+}
+
+static size_t samples_until_from(Samples times, size_t from, int64_t ns) {
+    return ns == INT64_MAX ? times.count : samples_before_from(times, from, ns + 1);
+}
+
+/* For slices in order of start. `cursor` begins at 0, and counts the samples before the latest of them. */
+static Reach reach_of(Samples times, const GpuEvent *slice, size_t *cursor) {
+    size_t before_start = *cursor = samples_before_from(times, *cursor, slice->start_ns);
+    size_t before_end = samples_before_from(times, before_start, slice->end_ns);
+    return (Reach){before_start - (before_start > 0),
+                   at_most(samples_until_from(times, before_end, slice->end_ns), times.count - 1),
+                   samples_until_from(times, before_start, slice->start_ns), before_end - (before_end > 0)};
 }
 
 static double interval_length(Samples times, size_t j) {
@@ -64,8 +90,9 @@ static double interval_length(Samples times, size_t j) {
 static Grid grid_new(Arena *arena, const Lane *lane, Samples times) {
     Grid grid = {.times = times};
     int64_t *steps = allocate(times.count, sizeof *steps), touching = 0;
+    size_t cursor = 0;
     FOR_EACH(slice, lane->slices) {
-        Reach reach = reach_of(times, *slice);
+        Reach reach = reach_of(times, *slice, &cursor);
         if (reach.from < reach.to)
             steps[reach.from]++, steps[reach.to]--;
     }
@@ -179,46 +206,60 @@ Measurement meter_time(Meter *meter, const GpuEvent *const *slices, size_t count
     return measurement;
 }
 
-static void add_edge(Pieces *pieces, Samples times, const GpuEvent *slice, size_t j) {
+GroupTotals *meter_start(Meter *meter, const GpuEvent *slice) {
+    Lane *lane = &meter->lanes.items[map_get(&meter->lane_index, lane_key(slice))];
+    GroupTotals *totals = allocate(1, sizeof *totals);
+    *totals = (GroupTotals){lane, allocate(lane->grids.count, sizeof *totals->grids),
+                            allocate(lane->estimates.count, sizeof *totals->sums)};
+    return totals;
+}
+
+static void add_piece(GroupTotals *totals, size_t grid_at, Mean mean, Piece piece) {
+    const Grid *grid = &totals->lane->grids.items[grid_at];
+    totals->grids[grid_at].weights[mean] += piece.share * sums_between(&grid->totals[mean], piece.from, piece.to);
+    FOR_EACH(gauge, grid->gauges)
+        totals->sums[gauge->slot][mean] += piece.share * sums_between(&gauge->sums[mean], piece.from, piece.to);
+}
+
+static void add_edge(GroupTotals *totals, size_t grid_at, const GpuEvent *slice, size_t j) {
+    Samples times = totals->lane->grids.items[grid_at].times;
     if (j + 1 >= times.count)
         return;
     int64_t from_ns = time_max(times.items[j].ts_ns, slice->start_ns);
     int64_t to_ns = time_min(times.items[j + 1].ts_ns, slice->end_ns);
     if (from_ns < to_ns)
-        VECTOR_PUSH(*pieces, (Piece){j, j + 1, (double)time_distance(to_ns, from_ns) / interval_length(times, j)});
+        add_piece(totals, grid_at, MEAN_ESTIMATE,
+                  (Piece){j, j + 1, (double)time_distance(to_ns, from_ns) / interval_length(times, j)});
 }
 
-static void cut_pieces(Meter *meter, Samples times) {
-    Pieces *pieces = meter->pieces, *wide = &pieces[MEAN_WIDE];
-    for (Mean mean = 0; mean < MEAN_COUNT; mean++)
-        pieces[mean].count = 0;
-    FOR_EACH(slice, meter->ordered) {
-        Reach reach = reach_of(times, *slice);
-        if (reach.from >= reach.to)
-            continue;
-        if (reach.inner_from > 0)
-            add_edge(&pieces[MEAN_ESTIMATE], times, *slice, reach.inner_from - 1);
-        if (reach.inner_to >= reach.inner_from)
-            add_edge(&pieces[MEAN_ESTIMATE], times, *slice, reach.inner_to);
-        if (reach.inner_from < reach.inner_to) {
-            VECTOR_PUSH(pieces[MEAN_ESTIMATE], (Piece){reach.inner_from, reach.inner_to, 1});
-            VECTOR_PUSH(pieces[MEAN_NARROW], (Piece){reach.inner_from, reach.inner_to, 1});
-        }
-        if (!wide->count || reach.from > VECTOR_LAST(*wide)->to)
-            VECTOR_PUSH(*wide, (Piece){reach.from, reach.to, 1});
-        else if (reach.to > VECTOR_LAST(*wide)->to)
-            VECTOR_LAST(*wide)->to = reach.to;
+static void add_to_grid(GroupTotals *totals, size_t grid_at, const GpuEvent *slice) {
+    Reach reach = reach_of(totals->lane->grids.items[grid_at].times, slice, &totals->grids[grid_at].cursor);
+    if (reach.from >= reach.to)
+        return;
+    if (reach.inner_from > 0)
+        add_edge(totals, grid_at, slice, reach.inner_from - 1);
+    if (reach.inner_to >= reach.inner_from)
+        add_edge(totals, grid_at, slice, reach.inner_to);
+    if (reach.inner_from < reach.inner_to) {
+        add_piece(totals, grid_at, MEAN_ESTIMATE, (Piece){reach.inner_from, reach.inner_to, 1});
+        add_piece(totals, grid_at, MEAN_NARROW, (Piece){reach.inner_from, reach.inner_to, 1});
     }
+    Piece *wide = &totals->grids[grid_at].wide;
+    if (wide->to && reach.from <= wide->to) {
+        wide->to = reach.to > wide->to ? reach.to : wide->to;
+        return;
+    }
+    if (wide->to)
+        add_piece(totals, grid_at, MEAN_WIDE, *wide);
+    *wide = (Piece){reach.from, reach.to, 1};
 }
 
-static double sum_pieces(const Pieces *pieces, const Sums *sums) {
-    double sum = 0;
-    FOR_EACH(piece, *pieces)
-        sum += piece->share * sums_between(sums, piece->from, piece->to);
-    return sum;
+void meter_add(GroupTotals *totals, const GpuEvent *slice) {
+    for (size_t i = 0; i < totals->lane->grids.count; i++)
+        add_to_grid(totals, i, slice);
 }
 
-/* To 12 digits, since the rest of a difference of running sums is noise. NAN unless it is finite. */
+/* To 12 digits, since the rest depends on the order of adding. NAN unless it is finite. */
 static double round_mean(double value) {
     if (!(fabs(value) > 1e-10 && fabs(value) < 1e15))
         return isfinite(value) ? value : NAN;
@@ -228,30 +269,36 @@ static double round_mean(double value) {
     return round(value * scale) / scale;
 }
 
-static void measure_grid(Meter *meter, const Grid *grid, Estimate *estimates) {
-    cut_pieces(meter, grid->times);
-    double totals[MEAN_COUNT], means[MEAN_COUNT];
-    for (Mean mean = 0; mean < MEAN_COUNT; mean++)
-        totals[mean] = sum_pieces(&meter->pieces[mean], &grid->totals[mean]);
-    FOR_EACH(gauge, grid->gauges) {
+static void finish_grid(GroupTotals *totals, size_t grid_at) {
+    const double *weights = totals->grids[grid_at].weights;
+    add_piece(totals, grid_at, MEAN_WIDE, totals->grids[grid_at].wide);
+    FOR_EACH(gauge, totals->lane->grids.items[grid_at].gauges) {
+        double means[MEAN_COUNT];
         for (Mean mean = 0; mean < MEAN_COUNT; mean++)
-            means[mean] = totals[mean] > 0
-                              ? round_mean(sum_pieces(&meter->pieces[mean], &gauge->sums[mean]) / totals[mean])
-                              : NAN;
-        Estimate *out = &estimates[gauge->slot];
+            means[mean] = weights[mean] > 0 ? round_mean(totals->sums[gauge->slot][mean] / weights[mean]) : NAN;
+        Estimate *out = &totals->lane->estimates.items[gauge->slot];
         out->estimate = out->min = out->max = means[MEAN_ESTIMATE];
         for (Mean mean = MEAN_NARROW; mean < MEAN_COUNT && !isnan(out->estimate); mean++)
             out->min = fmin(out->min, means[mean]), out->max = fmax(out->max, means[mean]);
     }
 }
 
+Estimates meter_finish(GroupTotals *totals) {
+    const Lane *lane = totals->lane;
+    for (size_t i = 0; i < lane->grids.count; i++)
+        finish_grid(totals, i);
+    free(totals->grids);
+    free(totals->sums);
+    free(totals);
+    return (Estimates){lane->estimates.items, lane->estimates.count};
+}
+
 Measurement meter_measure(Meter *meter, const GpuEvent *const *slices, size_t count) {
     Measurement measurement = meter_time(meter, slices, count);
-    Lane *lane = &meter->lanes.items[map_get(&meter->lane_index, lane_key(slices[0]))];
-    FOR_EACH(grid, lane->grids)
-        measure_grid(meter, grid, lane->estimates.items);
-    measurement.items = lane->estimates.items;
-    measurement.count = lane->estimates.count;
+    GroupTotals *totals = meter_start(meter, slices[0]);
+    FOR_EACH(slice, meter->ordered)
+        meter_add(totals, *slice);
+    measurement.counters = meter_finish(totals);
     return measurement;
 }
 
@@ -262,8 +309,6 @@ void meter_free(Meter *meter) {
         VECTOR_FREE(lane->grids);
         VECTOR_FREE(lane->estimates);
     }
-    for (Mean mean = 0; mean < MEAN_COUNT; mean++)
-        VECTOR_FREE(meter->pieces[mean]);
     VECTOR_FREE(meter->lanes);
     VECTOR_FREE(meter->ordered);
     map_free(&meter->lane_index);

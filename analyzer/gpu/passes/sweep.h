@@ -9,10 +9,15 @@ typedef struct Estimate {
     double estimate, min, max; /* all NAN if the group covers no part of a sample */
 } Estimate;
 
+/* For each sampled counter of a GPU, in the order of the series. They are valid until the meter gives the next. */
+typedef struct Estimates {
+    const Estimate *items;
+    size_t count;
+} Estimates;
+
 typedef struct Measurement {
     int64_t time_ns, wall_ns; /* the sum of the slices' lengths, and the length of their union */
-    const Estimate *items;    /* for each sampled counter of their GPU, in the order of the series */
-    size_t count;
+    Estimates counters;
 } Measurement;
 
 typedef struct Meter Meter;
@@ -20,11 +25,18 @@ typedef struct Meter Meter;
 /* It borrows both lists. */
 NEVER_NULL Meter *meter_new(const GpuEvents *events, const GpuSeriesList *series);
 
-/* `slices` are render stages at depth 0 of one member and GPU, at least one, in any order. The estimates are valid
- * until the next call. */
+/* `slices` are render stages at depth 0 of one member and GPU, at least one, in any order. */
 Measurement meter_measure(Meter *meter, const GpuEvent *const *slices, size_t count);
 
 /* The two times alone. */
 Measurement meter_time(Meter *meter, const GpuEvent *const *slices, size_t count);
+
+/* The counters of several groups at once. Groups that recur through a trace then take one pass over its samples in all,
+ * and not one each. Start with any slice of the group, and add them all in order of start. Finishing frees the totals.
+ */
+typedef struct GroupTotals GroupTotals;
+NEVER_NULL GroupTotals *meter_start(Meter *meter, const GpuEvent *slice);
+void meter_add(GroupTotals *totals, const GpuEvent *slice);
+Estimates meter_finish(GroupTotals *totals);
 
 void meter_free(Meter *meter);

@@ -55,7 +55,7 @@ static void visit_group(const PassTree *tree, const Group *group, RowVisitor *vi
     Measurement measurement = meter_measure(tree->meter, group->slices, group->count);
     visit_time(&row, GPU_TIME, measurement.time_ns, visit, sink);
     visit_time(&row, GPU_WALL_TIME, measurement.wall_ns, visit, sink);
-    FOR_EACH(value, measurement) {
+    FOR_EACH(value, measurement.counters) {
         row.metric = value->series->counter->name, row.unit = value->series->counter->unit;
         row.estimate = value->estimate, row.min = value->min, row.max = value->max;
         visit(sink, &row);

@@ -77,28 +77,40 @@ static int by_groups(const void *left, const void *right) {
     return ORDER(a->event, b->event);
 }
 
-static Key group_key(const PassTree *tree, const Placed *placed, Level level) {
-    const GpuEvent *event = &tree->events->items[placed->event];
+/* Within the group's parent. */
+static Key group_key(const PassTree *tree, const GpuEvent *event, Level level) {
     const GpuSlice *slice = event->slice;
     if (level == LEVEL_COMMAND_BUFFER)
-        return KEY(placed->firsts[LEVEL_SUBMIT], slice->command_buffer);
+        return KEY(slice->command_buffer, 0);
+    if (level == LEVEL_RENDER_PASS)
+        return KEY(slice->render_pass, slice->render_target);
     const uint64_t submit[] = {event->capture->index, gpu_number(slice->gpu_id), tree_context(tree, event),
                                slice->submission_id};
-    const uint64_t pass[] = {placed->firsts[LEVEL_COMMAND_BUFFER], slice->render_pass, slice->render_target};
-    return level == LEVEL_SUBMIT ? key_of_bytes(submit, sizeof submit) : key_of_bytes(pass, sizeof pass);
+    return key_of_bytes(submit, sizeof submit);
+}
+
+/* Orders the slices of one parent by their groups, from `level` down. A map for each parent stays in the cache, as one
+ * of a whole trace's passes would not. */
+static void sort_into_groups(const PassTree *tree, Placed *items, size_t count, Level level) {
+    Map firsts = {0};
+    for (Placed *placed = items; placed < items + count; placed++)
+        placed->firsts[level] =
+            map_claim(&firsts, group_key(tree, &tree->events->items[placed->event], level), placed->event);
+    map_free(&firsts);
+    sort_items(items, count, sizeof *items, by_groups);
+    for (size_t first = 0, end = 0; level < LEVEL_RENDER_PASS && first < count; first = end) {
+        while (end < count && items[end].firsts[level] == items[first].firsts[level])
+            end++;
+        sort_into_groups(tree, items + first, end - first, level + 1);
+    }
 }
 
 static void place_slices(const PassTree *tree, PlacedList *list) {
     for (size_t i = 0; i < tree->events->count; i++)
         if (gpu_event_counts(&tree->events->items[i]) && gpu_event_is_selected(tree->analysis, &tree->events->items[i]))
             VECTOR_PUSH(*list, (Placed){.event = i});
-    for (Level level = 0; level < LEVEL_COUNT; level++) {
-        Map firsts = {0};
-        FOR_EACH(placed, *list)
-            placed->firsts[level] = map_claim(&firsts, group_key(tree, placed, level), placed->event);
-        map_free(&firsts);
-    }
-    VECTOR_SORT(*list, by_groups);
+    if (list->count)
+        sort_into_groups(tree, list->items, list->count, LEVEL_SUBMIT);
 }
 
 static void form_groups(PassTree *tree, const PlacedList *list) {

@@ -49,7 +49,7 @@ static bool is_nested(const Recording *recording, size_t index) {
 }
 
 static bool is_in_group(const StagePacket *slice, const json_t *row) {
-    return slice->submission == json_integer_at(row, "submission_id") &&
+    return slice->submission == known_or(json_integer_at(row, "submission_id"), slice->submission) &&
            slice->command_buffer == known_or(json_integer_at(row, "command_buffer"), slice->command_buffer) &&
            slice->pass == known_or(json_integer_at(row, "render_pass"), slice->pass);
 }
@@ -116,9 +116,12 @@ static void assert_time(const Recording *recording, const json_t *row, bool is_w
     assert_cell(row, "max", total);
 }
 
-static json_t *profile_rows(const Recording *recording) {
+/* A counter's name is its index, and a pass's its handle. */
+static Analysed *profile(const Recording *recording) {
     static const char *const names[COUNTERS] = {"0", "1", "2"};
     Bytes trace = {0};
+    for (int pass = 0; pass <= 2; pass++)
+        add_debug_name(&trace, 18, pass, names[pass]);
     for (int c = 0; c < COUNTERS; c++) {
         add_spec(&trace, c + 1, names[c], c == COUNTERS - 1 ? FORWARDS_LOOKING : "");
         for (size_t i = 0; i < recording->sample_count; i++)
@@ -126,16 +129,14 @@ static json_t *profile_rows(const Recording *recording) {
     }
     for (size_t i = 0; i < recording->slice_count; i++)
         add_stage(&trace, recording->slices[i]);
-    Analysed *analysed = analyse_trace(NO_FLAGS, &trace);
-    json_t *rows = table_rows(analysed, "passes");
-    analysed_free(analysed);
-    return rows;
+    return analyse_trace(NO_FLAGS, &trace);
 }
 
 TEST(the_sweep_agrees_with_the_definition) {
     for (uint64_t seed = 1; seed <= 200; seed++) {
         Recording recording = draw(&(Random){seed});
-        json_t *rows = profile_rows(&recording);
+        Analysed *analysed = profile(&recording);
+        json_t *rows = table_rows(analysed, "passes");
         assert_true(json_array_size(rows) >= 3 * (2 + (size_t)COUNTERS));
         for (size_t i = 0; i < json_array_size(rows); i++) {
             const json_t *row = json_array_get(rows, i);
@@ -146,6 +147,25 @@ TEST(the_sweep_agrees_with_the_definition) {
                 assert_time(&recording, row, strcmp(metric, "GPU Wall Time") == 0);
         }
         json_decref(rows);
+        analysed_free(analysed);
+    }
+}
+
+TEST(so_do_passes_that_are_measured_together_across_submits) {
+    for (uint64_t seed = 1; seed <= 200; seed++) {
+        Recording recording = draw(&(Random){seed});
+        Analysed *analysed = profile(&recording);
+        const json_t *passes = json_at(analysed->report, "gpu.passes");
+        assert_true(json_array_size(passes) > 0);
+        for (size_t i = 0; i < json_array_size(passes); i++) {
+            const json_t *pass = json_array_get(passes, i);
+            for (size_t counter = 0; counter < COUNTERS; counter++) {
+                json_t *row = json_array_get(json_at(pass, "counters"), counter);
+                json_put_string(row, "render_pass", json_string_at(pass, "name"));
+                assert_counter(&recording, row, counter);
+            }
+        }
+        analysed_free(analysed);
     }
 }
 
@@ -180,6 +200,6 @@ TEST(a_sample_that_is_no_number_spoils_only_the_groups_that_it_touches) {
 }
 
 int main(void) {
-    RUN_TESTS(CASE(the_sweep_agrees_with_the_definition), CASE(an_example_worked_by_hand),
-              CASE(a_sample_that_is_no_number_spoils_only_the_groups_that_it_touches));
+    RUN_TESTS(CASE(the_sweep_agrees_with_the_definition), CASE(so_do_passes_that_are_measured_together_across_submits),
+              CASE(an_example_worked_by_hand), CASE(a_sample_that_is_no_number_spoils_only_the_groups_that_it_touches));
 }
