@@ -2,6 +2,7 @@
  * The dump has no heading and does not name the layer, so only a command line or a note above it can. */
 #include "parsers/android/bugreport.h"
 #include "parsers/android/values.h"
+#include "parsers/text/pasted.h"
 
 enum { DESIRED, PRESENT, READY, COLUMN_COUNT };
 
@@ -92,7 +93,7 @@ static bool read_line(void *state, TextReader *text, Text line) {
             reader_report(text->reader, text->terminated ? DIAGNOSTIC_row_malformed : DIAGNOSTIC_input_cut_short,
                           "a row of --latency is not three whole numbers");
         latency->previous_ns = 0;
-        latency->has_more |= latency->period_ns && !text_starts(line, "```");
+        latency->has_more |= latency->period_ns && !pasted_is_fence(line);
         return false;
     }
     return true;

@@ -46,8 +46,8 @@ bool csv_is_empty(Text cell) {
 
 /* Spaces of any width and apostrophes group thousands, and a percent sign follows a value in its own unit. */
 static bool take_decoration(Text *cell) {
-    return text_take(cell, " ") || text_take(cell, "\xC2\xA0") || text_take(cell, "\xE2\x80\xAF") ||
-           text_take(cell, "'") || text_take(cell, "\xE2\x80\x99") || text_take(cell, "%");
+    return text_take(cell, " ") || text_take(cell, "\xE2\x80\xAF") || text_take(cell, "'") ||
+           text_take(cell, "\xE2\x80\x99") || text_take(cell, "%");
 }
 
 /* The position of the last point or comma if it is the decimal mark, else the size. */

@@ -1,6 +1,7 @@
 /* Counter samples exported from Perfetto as CSV, long or wide. The rows are taken as they are. */
 #include "parsers/counter_csv/header.h"
 #include "parsers/input/reader.h"
+#include "parsers/text/pasted.h"
 
 enum { MOST_LINES_BEFORE_HEADER = 30, MOST_LINES_OF_A_ROW = 100 };
 
@@ -14,6 +15,7 @@ typedef struct Doubt {
 
 typedef struct Sheet {
     Reader *reader;
+    Fences fences;
     CsvHeader header;
     CsvRow titles, row;
     Map counter_index;
@@ -35,11 +37,13 @@ static Bid bid(Text head, const char *file_name) {
     const char *line_end = text_holds(head, "\n") ? "\n" : "\r";
     CsvHeader header;
     CsvRow row = {0};
+    Fences fences = {0};
     bool has_header = false, has_time = false;
     Text line;
     for (int lines = 0; lines < MOST_LINES_BEFORE_HEADER && !has_time && head.size; lines++) {
         if (!text_split(head, line_end, &line, &head))
             line = head, head.size = 0;
+        pasted_take_fences(&fences, &line);
         if (has_header) {
             csv_split(&row, line, header.separator);
             Text time = csv_cell(&row, header.columns[ROLE_TIME]);
@@ -141,7 +145,7 @@ static void read_wide_row(Sheet *sheet, int64_t ns) {
 static void read_row(Sheet *sheet) {
     int digits;
     if (is_blank_row(&sheet->row) || text_starts(csv_cell(&sheet->row, 0), "#") ||
-        text_starts(csv_cell(&sheet->row, 0), "```") || csv_role(cell_of(sheet, ROLE_TIME), &digits) == ROLE_TIME)
+        pasted_is_fence(csv_cell(&sheet->row, 0)) || csv_role(cell_of(sheet, ROLE_TIME), &digits) == ROLE_TIME)
         return;
     for (size_t column = sheet->titles.cells.count; column < sheet->row.cells.count; column++) {
         if (sheet->row.cells.items[column].size) {
@@ -159,16 +163,25 @@ static void read_row(Sheet *sheet) {
                       TEXT_ARGUMENTS(text_first(value, 40)));
 }
 
+static bool next_line(Sheet *sheet, Text *line) {
+    Reader *reader = sheet->reader;
+    bool terminated;
+    if (reader->stopped || !stream_line(reader->stream, line, &terminated))
+        return false;
+    reader->line++;
+    pasted_mend_spaces(line);
+    pasted_take_fences(&sheet->fences, line);
+    return true;
+}
+
 /* A row runs on while a quoted cell is open. */
 static bool next_row(Sheet *sheet) {
-    Reader *reader = sheet->reader;
-    bool terminated, is_in_quotes = false;
+    bool is_in_quotes = false;
     Text line;
     sheet->joined.count = 0;
     for (int lines = 0; !lines || (is_in_quotes && lines < MOST_LINES_OF_A_ROW); lines++) {
-        if (reader->stopped || !stream_line(reader->stream, &line, &terminated))
+        if (!next_line(sheet, &line))
             return false;
-        reader->line++;
         is_in_quotes = csv_is_in_quotes(line, sheet->header.separator, is_in_quotes);
         VECTOR_RESERVE(sheet->joined, sheet->joined.count + line.size + 1);
         memcpy(sheet->joined.items + sheet->joined.count, line.data, line.size);
@@ -196,8 +209,9 @@ static void settle_doubts(Sheet *sheet) {
 static void read_sheet(Reader *reader) {
     Sheet sheet = {.reader = reader};
     Text line;
-    bool terminated, has_header = false;
-    for (reader->line = 0; !has_header && stream_line(reader->stream, &line, &terminated); reader->line++)
+    bool has_header = false;
+    reader->line = 0;
+    while (!has_header && next_line(&sheet, &line))
         has_header = csv_read_header(&sheet.header, &sheet.titles, line);
     while (has_header && next_row(&sheet))
         read_row(&sheet);

@@ -1,6 +1,7 @@
 /* The `text` format: hands each line to the section that it belongs to. */
 #include <ctype.h>
 
+#include "parsers/text/pasted.h"
 #include "parsers/text/sections.h"
 
 typedef struct Scanner {
@@ -10,6 +11,8 @@ typedef struct Scanner {
     const Section *current;
     uint32_t current_bit; /* its bit in `seen`; 0 if it has no format */
     void *state;
+    Fences fences;
+    bool is_past_prose; /* a fence or a section has opened */
 } Scanner;
 
 static void index_sections(Scanner *scanner) {
@@ -44,25 +47,12 @@ static void scan_line(Scanner *scanner, Text line) {
             continue;
         close_section(scanner);
         scanner->current = section;
+        scanner->is_past_prose = true;
         scanner->state = allocate(1, section->state_size);
         scanner->current_bit = (uint32_t)(section->format != NULL) << index;
         section->line(scanner->state, &scanner->text, line);
         return;
     }
-}
-
-/* Text pasted from a web page has no-break spaces for its spaces. The line lies in the stream's buffer, which is ours.
- */
-static void mend_spaces(Text *line) {
-    char *out = memchr(line->data, '\xC2', line->size);
-    if (!out)
-        return;
-    for (Text rest = text_from(*line, (size_t)(out - line->data)); rest.size; out++) {
-        bool is_space = text_starts(rest, "\xC2\xA0");
-        *out = is_space ? ' ' : rest.data[0];
-        rest = text_from(rest, 1 + (size_t)is_space);
-    }
-    line->size = (size_t)(out - line->data);
 }
 
 /* Joined files have a BOM at the start of each, and a reply quotes what it pastes. */
@@ -73,18 +63,29 @@ static Text without_margin(Text line) {
     return line;
 }
 
-void text_read_sections(Reader *reader) {
+/* Few lines have a fence, and two bytes tell which may. Only the file's first fence is looked for behind prose. */
+static Text without_fences(Scanner *scanner, Text line) {
+    static const bool is_in_a_fence[256] = {['`'] = true, ['{'] = true, ['}'] = true};
+    Text prose;
+    if (!scanner->is_past_prose && text_split(line, "```", &prose, NULL)) {
+        scanner->is_past_prose = true;
+        /* One that ends the line may as well close a dump of one line. */
+        line = text_from(line, prose.size + strlen("```") < line.size ? prose.size : 0);
+    }
+    if (!is_in_a_fence[(unsigned char)line.data[0]] && !is_in_a_fence[(unsigned char)line.data[line.size - 1]])
+        return line;
+    scanner->text.terminated |= pasted_take_fences(&scanner->fences, &line);
+    return text_trim(line);
+}
+
+static void read_sections(Reader *reader) {
     Scanner scanner = {.text.reader = reader};
-    TextReader *text = &scanner.text;
     index_sections(&scanner);
     reader->line = 0;
-    while (!reader->stopped && stream_line(reader->stream, &text->raw, &text->terminated)) {
+    for (Text line; !reader->stopped && stream_line(reader->stream, &line, &scanner.text.terminated);) {
         reader->line++;
-        while (text->raw.size && text->raw.data[text->raw.size - 1] == '\r')
-            text->raw.size--;
-        mend_spaces(&text->raw);
-        Text line = without_margin(text->raw);
-        if (line.size)
+        pasted_mend_spaces(&line);
+        if ((line = without_margin(line)).size && (line = without_fences(&scanner, line)).size)
             scan_line(&scanner, line);
     }
     close_section(&scanner);
@@ -102,4 +103,4 @@ static Bid bid(Text head, const char *file_name) {
     return controls * 20 <= head.size ? BID_FALLBACK : BID_NO;
 }
 
-const Format text_format = {"text", bid, text_read_sections};
+const Format text_format = {"text", bid, read_sections};

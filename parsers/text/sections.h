@@ -6,8 +6,6 @@
 
 typedef struct TextReader {
     Reader *reader;
-    /* Lines are given trimmed and never empty; this is the current one as it was, without its line end. */
-    Text raw;
     bool terminated; /* false in the last line of a file that has no final newline, and so may be cut */
     /* The bugreport section or dumpsys service that the line lies in, interned; or NULL. */
     const char *enclosing;
@@ -24,14 +22,11 @@ typedef struct Section {
     bool (*opens)(const TextReader *text, Text line);
 
     size_t state_size; /* zeroed each time the section opens */
-    /* Gets the opening line and each later one. Returns true if the line is surely its own; any other is offered to the
-     * other sections, and closes this one if one of them opens. */
+    /* Gets the opening line and each later one, trimmed and never empty. Returns true if the line is surely its own;
+     * any other is offered to the other sections, and closes this one if one of them opens. */
     bool (*line)(void *state, TextReader *text, Text line);
     void (*close)(void *state, TextReader *text); /* or NULL */
 } Section;
 
 /* In order of precedence, ending with NULL; 32 at most. */
 extern const Section *const text_sections[];
-
-/* Reads `reader->stream` to its end by that table, and sets the capture's format. */
-void text_read_sections(Reader *reader);
