@@ -85,6 +85,14 @@ static bool breaks_budget(const Run *run) {
     return run->is_tonight && run->budget_status && strcmp(run->budget_status, "pass") != 0;
 }
 
+/* A night whose runs were all left out does not count. */
+static bool has_enough_nights(const LabSeries *series) {
+    size_t measured = 0;
+    FOR_EACH(night, series->nights)
+        measured += series->gates.count && !isnan(night->median[0]);
+    return measured >= FEWEST_NIGHTS;
+}
+
 static const char *status_of(const Lab *lab, const LabSeries *series) {
     FOR_EACH(change, series->changes)
         if (change->is_open)
@@ -103,7 +111,7 @@ static const char *status_of(const Lab *lab, const LabSeries *series) {
             return "improved";
     if (!series->gates.count || isnan(last->median[0]))
         return "no data";
-    return series->nights.count < FEWEST_NIGHTS ? "too few nights" : "no new step";
+    return has_enough_nights(series) ? "no new step" : "too few nights";
 }
 
 /* It shows the metric that regressed, else the first. */
@@ -174,14 +182,16 @@ void describe_lab(Lab *lab, Document *document) {
     json_t *changes = json_put(summary, "changes", json_array()),
            *faults = json_put(summary, "lab_faults", json_array());
     json_t *cells = json_put(detail, "cells", json_array());
-    size_t regressions = 0, judged = 0, failed = 0;
-    FOR_EACH(run, lab->runs)
+    size_t regressions = 0, judged = 0, failed = 0, empty = 0;
+    FOR_EACH(run, lab->runs) {
         failed += (*run)->failed && (*run)->is_tonight;
+        empty += (*run)->is_empty && (*run)->is_tonight;
+    }
     FOR_EACH(series, lab->series) {
         describe_changes(lab, series, changes, faults);
         describe_cell(lab, series, json_push(cells, json_object()));
         regressions += count_regressions(series);
-        judged += series->nights.count >= FEWEST_NIGHTS && series->gates.count;
+        judged += has_enough_nights(series);
     }
     json_put_integer(detail, "series_judged", (int64_t)judged);
     describe_tonight(lab, document);
@@ -194,10 +204,10 @@ void describe_lab(Lab *lab, Document *document) {
                      "runs not within budget");
     text = add_count(arena, text, new_count, "new signature", "new signatures");
     text = add_count(arena, text, failing, "device not passing its GPU checks", "devices not passing their GPU checks");
-
-    text = text
-               ?: judged          ? "No new regression"
-              : lab->series.count ? "Too few nights to judge a trend"
-                                  : "No frames to judge";
+    if (!text && judged)
+        text = "No new regression";
+    else if (!text)
+        text = lab->series.count ? "Too few nights to judge a trend" : "No frames to judge";
+    text = add_count(arena, text, empty, "run with no frames", "runs with no frames");
     json_put_string(summary, "text", add_count(arena, text, failed, "run not analysed", "runs not analysed"));
 }

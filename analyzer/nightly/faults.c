@@ -24,7 +24,7 @@ void set_faulty_runs_aside(Lab *lab, LabSeries *series) {
     Values counts = {0};
     size_t hot_runs = 0;
     FOR_EACH(run, series->runs) {
-        if (known((*run)->frames))
+        if (known((*run)->frames) && !(*run)->is_empty)
             VECTOR_PUSH(counts, (double)(*run)->frames);
         hot_runs += (*run)->thermal_status >= MODERATE_THROTTLING;
     }
@@ -32,17 +32,19 @@ void set_faulty_runs_aside(Lab *lab, LabSeries *series) {
     VECTOR_FREE(counts);
     bool is_always_hot = hot_runs * 10 > series->runs.count * 9;
     for (size_t night = 0; night < series->nights.count; night++) {
-        size_t hot = 0, brief = 0;
+        size_t hot = 0, brief = 0, empty = 0;
         FOR_EACH(entry, series->nights.items[night].runs) {
             Run *run = *entry;
             bool is_hot = !is_always_hot && run->thermal_status >= MODERATE_THROTTLING;
-            bool is_brief = !isnan(usual) && known(run->frames) && (double)run->frames < fewest;
-            run->is_set_aside = is_hot || is_brief;
+            bool is_brief = !run->is_empty && !isnan(usual) && known(run->frames) && (double)run->frames < fewest;
+            run->is_set_aside = is_hot || is_brief || run->is_empty;
             hot += is_hot;
             brief += is_brief;
+            empty += run->is_empty;
         }
         add_set_aside(lab, series, night, hot, "hot_device", "The device was hot and throttled");
         add_set_aside(lab, series, night, brief, "too_few_frames", "Far fewer frames than usual were recorded");
+        add_set_aside(lab, series, night, empty, "no_frames", "No frames were recorded");
     }
     if (is_always_hot)
         add_fault(series, series->nights.count - 1, "hot_device",

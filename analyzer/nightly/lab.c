@@ -102,6 +102,35 @@ static bool belongs_in_series(const Run *run) {
            (run->likeness.traits[TRAIT_SCENARIO] || !run->is_bugreport);
 }
 
+static bool could_follow(const Run *run, const Run *earlier) {
+    bool could = run->branch == earlier->branch &&
+                 run->likeness.traits[TRAIT_SCENARIO] == earlier->likeness.traits[TRAIT_SCENARIO];
+    for (size_t i = 0; could && i < KEY_TRAITS; i++)
+        could = !run->likeness.traits[i] || run->likeness.traits[i] == earlier->likeness.traits[i];
+    return could;
+}
+
+/* With no frames a run has no frame source, and perhaps no app or refresh rate. It belongs to the latest series that
+ * fits what it does tell, unless that leaves open which device or app it is about. */
+static void place_if_empty(const Lab *lab, Run *run) {
+    const char **traits = run->likeness.traits;
+    if (run->failed || traits[TRAIT_BASIS] || run->validation_status ||
+        !(traits[TRAIT_SCENARIO] || (traits[TRAIT_APP] && !run->is_bugreport)))
+        return;
+    const Run *latest = NULL;
+    FOR_EACH(series, lab->series) {
+        const Run *last = *VECTOR_LAST(series->runs);
+        if (!could_follow(run, last))
+            continue;
+        if (latest && order_families(latest, last) != 0)
+            return;
+        latest = latest && latest->rank > last->rank ? latest : last;
+    }
+    run->is_empty = latest != NULL;
+    if (latest)
+        memcpy(traits, latest->likeness.traits, KEY_TRAITS * sizeof *traits);
+}
+
 static void name_series(Lab *lab, LabSeries *series, bool has_family) {
     Arena *arena = &lab->arena;
     const Run *run = series->runs.items[0];
@@ -161,6 +190,7 @@ void lab_arrange(Lab *lab) {
         (*run)->rank = (size_t)(run - lab->runs.items);
         lab->latest_ns = time_max(lab->latest_ns, (*run)->time_ns);
         (*run)->is_early = !known((*run)->time_ns);
+        place_if_empty(lab, *run);
         if (!belongs_in_series(*run))
             continue;
         size_t at = map_claim(&index, series_key(*run), lab->series.count);

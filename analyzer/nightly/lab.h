@@ -29,6 +29,7 @@ typedef struct Run {
     bool is_tonight;
     bool is_early;     /* its series had hardly begun, or it has neither a series nor a time */
     bool is_set_aside; /* for a lab fault */
+    bool is_empty;     /* it recorded no frames, and takes what it lacks of its series' traits from the run before */
 } Run;
 
 typedef VECTOR(Run *) Runs;

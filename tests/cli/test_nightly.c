@@ -87,6 +87,42 @@ TEST(a_step_in_40_nights_is_found_and_outlives_the_bundles_and_the_history) {
     scratch_free(scratch);
 }
 
+static void write_night_without_frames(Scratch *scratch, const char *folder, int night) {
+    write_manifest(scratch, folder, night, "");
+    scratch_write(scratch, arena_format(&scratch->arena, "%s/gfxinfo.txt", folder),
+                  text_of("[ro.build.version.sdk]: [34]\n[ro.product.brand]: [example]\n[ro.hardware]: [example]\n"));
+}
+
+TEST(a_run_with_no_frames_is_a_lab_fault_and_no_missing_night) {
+    Scratch *scratch = with_nights(8, 8);
+    write_night_without_frames(scratch, "lab/run4", 4);
+    write_night_without_frames(scratch, "lab/run1", 7);
+    json_t *result = json_from(scratch, "gpuanalyze batch lab -o site", 0);
+    assert_json(result, "text", "\"No new regression, 1 run with no frames\"");
+    assert_int_equal(json_array_size(json_at(result, "lab_faults")), 2);
+    assert_json(result, "lab_faults.0.kind", "\"no_frames\"");
+    assert_json(result, "lab_faults.0.build", "\"b4\"");
+    assert_json(result, "lab_faults.1.kind", "\"no_frames\"");
+    assert_json(result, "lab_faults.1.build", "\"b7\"");
+    assert_lacks(scratch_read(scratch, "site/grid.html"), "<em>not run</em>");
+
+    write_night_without_frames(scratch, "lab/run3", 5);
+    assert_json(json_from(scratch, "gpuanalyze batch lab -o site", 0), "text",
+                "\"Too few nights to judge a trend, 1 run with no frames\"");
+    scratch_free(scratch);
+}
+
+TEST(a_run_with_no_frames_is_not_put_down_to_a_device_that_it_does_not_name) {
+    Scratch *scratch = with_nights(2, 2);
+    write_manifest(scratch, "lab/run2", 0, ", \"device\": {\"id\": \"left\"}");
+    write_manifest(scratch, "lab/run1", 0, ", \"device\": {\"id\": \"right\"}");
+    write_night_without_frames(scratch, "lab/run3", 1);
+    assert_json(json_from(scratch, "gpuanalyze batch lab -o site", 0), "lab_faults", "[]");
+    write_manifest(scratch, "lab/run3", 1, ", \"device\": {\"id\": \"left\"}");
+    assert_json(json_from(scratch, "gpuanalyze batch lab -o site", 0), "lab_faults.0.device_id", "\"left\"");
+    scratch_free(scratch);
+}
+
 TEST(only_what_changed_is_redone) {
     Scratch *scratch = with_nights(3, 3);
     static const struct {
@@ -227,6 +263,8 @@ TEST(bugreports_become_problems_and_macrobenchmarks_iterations_runs) {
 
 int main(void) {
     RUN_TESTS(CASE(a_step_in_40_nights_is_found_and_outlives_the_bundles_and_the_history),
+              CASE(a_run_with_no_frames_is_a_lab_fault_and_no_missing_night),
+              CASE(a_run_with_no_frames_is_not_put_down_to_a_device_that_it_does_not_name),
               CASE(only_what_changed_is_redone), CASE(a_broken_run_a_hang_and_a_crash_are_rows),
               CASE(after_kill_or_a_full_disk_the_next_run_finishes),
               CASE(shards_and_rival_writers_give_one_machines_site), CASE(a_budget_gates_runs_that_were_not_redone_too),
