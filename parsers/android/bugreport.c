@@ -15,6 +15,20 @@ bool lies_in(const TextReader *text, const char *name) {
     return text->enclosing ? strstr(text->enclosing, name) != NULL : !is_copied_file(text->reader->capture->path);
 }
 
+bool lies_in_plain_service(const TextReader *text) {
+    static const char *const plain[] = {"gfxinfo",        "graphicsstats", "SurfaceFlinger", "gpu",
+                                        "thermalservice", "alarm",         "power",          "meminfo"};
+    for (size_t i = 0; text->enclosing && i < COUNT_OF(plain); i++)
+        if (strcmp(text->enclosing, plain[i]) == 0)
+            return true;
+    return false;
+}
+
+static void enclose(TextReader *text, const char *name) {
+    text->enclosing = name;
+    text->may_have_ended = false;
+}
+
 void keep_secret(Reader *reader, Text secret) {
     if (secret.size && reader_keep(reader, 1))
         VECTOR_PUSH(reader->capture->system.secrets, reader_name(reader, secret));
@@ -31,7 +45,7 @@ static bool read_header(void *state, TextReader *text, Text line) {
     DeviceFacts *device = &text->reader->capture->device;
     int64_t local_ns;
     if (text_take_words(&line, "== dumpstate:")) {
-        text->enclosing = NULL;
+        enclose(text, NULL);
         system->is_bugreport = true;
         system->is_finished = text_take_words(&line, "done");
         if (calendar_parse_iso(line, &local_ns))
@@ -53,6 +67,38 @@ static bool read_header(void *state, TextReader *text, Text line) {
 
 const Section bugreport_section = {"bugreport", "=", opens_header, 0, read_header, NULL};
 
+static void start_service(TextReader *text, const char *name) {
+    const Capture *capture = text->reader->capture;
+    const SystemRecords *system = &capture->system;
+    enclose(text, name);
+    if (system->is_bugreport)
+        return;
+    /* Whatever follows a plain service's heading is read as it would be without one. */
+    if (lies_in_plain_service(text)) {
+        enclose(text, NULL);
+        return;
+    }
+    text->may_have_ended = true;
+    text->log_before = (LogMark){system->log_events.count, capture->processes.count, system->log_lines,
+                                 system->first_log,        system->last_log,         system->main_log_start};
+}
+
+/* At its footer or, since old releases print none, at the next service's heading. */
+static void end_service(TextReader *text) {
+    Capture *capture = text->reader->capture;
+    SystemRecords *system = &capture->system;
+    const LogMark *mark = &text->log_before;
+    if (text->may_have_ended && system->log_lines > mark->lines) {
+        system->log_events.count = mark->events;
+        capture->processes.count = mark->processes;
+        system->log_lines = mark->lines;
+        system->first_log = mark->first;
+        system->last_log = mark->last;
+        system->main_log_start = mark->main_start;
+    }
+    enclose(text, NULL);
+}
+
 /* DUMP OF SERVICE CRITICAL SurfaceFlinger: */
 static bool opens_service(const TextReader *text, Text line) {
     return text_take_words(&line, "DUMP OF SERVICE ") && !is_copied_file(text->reader->capture->path);
@@ -63,7 +109,8 @@ static bool read_service(void *state, TextReader *text, Text line) {
     if (!text_take_words(&line, "DUMP OF SERVICE "))
         return false;
     (void)(text_take_words(&line, "CRITICAL ") || text_take_words(&line, "HIGH "));
-    text->enclosing = reader_name(text->reader, text_first(line, line.size - text_ends(line, ":")));
+    end_service(text);
+    start_service(text, reader_name(text->reader, text_first(line, line.size - text_ends(line, ":"))));
     return true;
 }
 
@@ -115,12 +162,12 @@ static void read_title(TextReader *text, Text title) {
         /* Sections run side by side, so another's footer can fall inside this one. */
         text_split(ended, "'", &ended, NULL);
         if (text->enclosing && strncmp(text->enclosing, ended.data, ended.size) == 0)
-            text->enclosing = NULL;
+            enclose(text, NULL);
         return;
     }
     /* Outside a report this may be any script's heading, above any dump. */
     bool is_section = system_of(text)->is_bugreport || text_starts(title, "LAST ") || text_starts(title, "TOMBSTONE");
-    text->enclosing = is_section ? reader_name(text->reader, title) : NULL;
+    enclose(text, is_section ? reader_name(text->reader, title) : NULL);
 }
 
 static bool read_frame(void *state, TextReader *text, Text line) {
@@ -130,9 +177,9 @@ static bool read_frame(void *state, TextReader *text, Text line) {
     if (take_title(&line))
         read_title(text, line);
     else if (ends_service(line))
-        text->enclosing = NULL;
+        end_service(text);
     else if (opens_tombstone(line))
-        text->enclosing = "TOMBSTONE";
+        enclose(text, "TOMBSTONE");
     else if (tells_of_timeout(line))
         report_timeout(text, line);
     else

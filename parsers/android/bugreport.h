@@ -7,6 +7,9 @@
 /* Whether the line is in a service or a section whose heading holds `name`, or else in a dump that stands alone. */
 bool lies_in(const TextReader *text, const char *name);
 
+/* Whether the line is in a service that is known to print no log and no other service's dump. */
+bool lies_in_plain_service(const TextReader *text);
+
 static inline SystemRecords *system_of(const TextReader *text) {
     return &text->reader->capture->system;
 }

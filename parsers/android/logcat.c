@@ -3,6 +3,8 @@
 #include "parsers/android/log.h"
 #include "parsers/support/calendar.h"
 
+#define BUFFER_HEADING "--------- beginning of "
+
 typedef struct Logcat {
     /* The last date read: lines come by the thousand from one day. */
     int64_t year, month, day;
@@ -238,17 +240,21 @@ static bool read_behind_prefix(Logcat *logcat, const TextReader *text, Text line
 static bool is_in_a_log(const TextReader *text) {
     const char *title = text->enclosing;
     /* The last boot's log, the radio's, and the statistics of all. */
-    return !title || (title[0] < 'a' && strstr(title, " LOG") && !strstr(title, "LAST ") && !strstr(title, "RADIO") &&
-                      !strstr(title, "STAT"));
+    return !title || text->may_have_ended ||
+           (title[0] < 'a' && strstr(title, " LOG") && !strstr(title, "LAST ") && !strstr(title, "RADIO") &&
+            !strstr(title, "STAT"));
 }
 
 static bool opens(const TextReader *text, Text line) {
     Logcat scratch = {0};
     LogEntry entry;
     Text process;
+    /* A report that was cut inside a service can have a log appended. */
+    if (text_starts(line, BUFFER_HEADING))
+        return (is_in_a_log(text) || lies_in_plain_service(text)) && lies_in(text, "");
     return is_in_a_log(text) &&
-           (text_starts(line, "--------- beginning of ") || read_entry(&scratch, text, line, &entry, &process) ||
-            read_long_heading(&scratch, text, line, &entry) || jank_message_at(line) < line.size) &&
+           (read_entry(&scratch, text, line, &entry, &process) || read_long_heading(&scratch, text, line, &entry) ||
+            jank_message_at(line) < line.size) &&
            lies_in(text, "");
 }
 
@@ -259,7 +265,7 @@ static bool read_line(void *state, TextReader *text, Text line) {
     if (read_entry(logcat, text, line, &entry, &process) && !(logcat->in_long_entry && !entry.time.form)) {
         logcat->in_long_entry = false;
         log_name_studio_process(text->reader, entry.pid, process, &logcat->named_pid);
-    } else if (text_take(&line, "--------- beginning of ")) {
+    } else if (text_take(&line, BUFFER_HEADING)) {
         logcat->main_begins |= text_ends(line, "main");
         return true;
     } else if (read_long_heading(logcat, text, line, &entry)) {

@@ -4,11 +4,22 @@
 
 #include "parsers/input/reader.h"
 
+/* How much of a log a member had given, at some line. */
+typedef struct LogMark {
+    size_t events, processes;
+    int64_t lines;
+    LogTime first, last, main_start;
+} LogMark;
+
 typedef struct TextReader {
     Reader *reader;
     bool terminated; /* false in the last line of a file that has no final newline, and so may be cut */
     /* The bugreport section or dumpsys service that the line lies in, interned; or NULL. */
     const char *enclosing;
+    /* Outside a bugreport a service may have been pasted without its footer, and the log that follows is then no quote
+     * of the service's. So it is read, and taken back to this mark if the service turns out to go on past it. */
+    bool may_have_ended;
+    LogMark log_before;
     /* A section sets this on closing if its opening line led to nothing; it then gives the member no format. */
     bool found_nothing;
 } TextReader;

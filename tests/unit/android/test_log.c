@@ -193,9 +193,36 @@ TEST(android_studios_export_is_a_log) {
     free((char *)file.data);
 }
 
+TEST(a_log_after_a_service_with_no_footer_is_read_and_one_inside_a_service_is_not) {
+#define LINE "08-14 21:22:34.181  1999  2249 I Choreographer: " SKIPPED "\n"
+#define QUOTED                                                                                                         \
+    "08-01 09:00:00.000 7 7 I Zygote: Process 7 created for a.b\n08-01 09:00:01.000 7 7 I Choreographer: " SKIPPED "\n"
+#define FOOTER "--------- 0.010s was the duration of dumpsys wifi\n"
+    static const char *const dumps[] = {
+        "DUMP OF SERVICE gfxinfo:\nTotal frames rendered: 9\n" LINE,
+        "DUMP OF SERVICE gfxinfo:\nTotal frames rendered: 9\n" LINE "DUMP OF SERVICE battery:\n",
+        "DUMP OF SERVICE battery:\n  level: 80\n$ adb logcat -d\n" LINE,
+        "DUMP OF SERVICE wifi:\n--------- beginning of main\n" QUOTED FOOTER LINE,
+        LINE "DUMP OF SERVICE wifi:\n" QUOTED "DUMP OF SERVICE window:\n",
+        "== dumpstate: 2000-08-14 21:30:00\nDUMP OF SERVICE wifi:\n--------- beginning of main\n" QUOTED
+        "DUMP OF SERVICE gfxinfo:\n--------- beginning of main\n" LINE,
+    };
+    for (size_t i = 0; i < COUNT_OF(dumps); i++) {
+        Bundle *bundle = read_bytes(text_of(dumps[i]));
+        const SystemRecords *system = &only_capture(bundle)->system;
+        require(system->log_events.count == 1);
+        assert_int_equal(system->log_events.items[0].pid, 1999);
+        assert_int_equal(system->log_lines, 1);
+        assert_string_equal(calendar_format(system->first_log.ns).text, "2000-08-14 21:22:34.181");
+        assert_int_equal(only_capture(bundle)->processes.count, 0);
+        bundle_free(bundle);
+    }
+}
+
 int main(void) {
     RUN_TESTS(CASE(every_format_gives_the_same_entry), CASE(each_kind_of_event_has_its_length_and_subject),
               CASE(other_lines_are_counted_and_not_kept), CASE(a_davey_line_is_a_framestats_row),
               CASE(a_cut_davey_line_gives_no_frame_and_says_so), CASE(a_tombstone_gives_no_frames),
-              CASE(android_studios_export_is_a_log), CASE(january_follows_december), CASE(the_log_names_processes));
+              CASE(android_studios_export_is_a_log), CASE(january_follows_december), CASE(the_log_names_processes),
+              CASE(a_log_after_a_service_with_no_footer_is_read_and_one_inside_a_service_is_not));
 }

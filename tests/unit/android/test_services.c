@@ -227,6 +227,15 @@ TEST(a_services_state_is_no_serial_number) {
     assert_string_equal(capture->system.secrets.items[0], "AB12CD34");
 }
 
+TEST(other_dumps_can_follow_a_service_with_no_footer) {
+    const Capture *capture = read_dump(
+        state, "DUMP OF SERVICE gfxinfo:\nTotal frames rendered: 9\n[ro.product.model]: [Fable 8]\nThermal Status: 2\n",
+        "dumpsys");
+    require(capture->summaries.count == 1 && capture->device.model);
+    assert_string_equal(capture->device.model, "Fable 8");
+    assert_reading(capture, THERMAL_STATUS, 2);
+}
+
 #define CASE(name) cmocka_unit_test_teardown(name, release)
 
 int main(void) {
@@ -238,5 +247,5 @@ int main(void) {
               CASE(the_alarm_service_may_write_a_length_for_the_uptime), CASE(the_smaller_dumps_work_alone),
               CASE(adbs_messages_name_the_cause_and_are_no_dump), CASE(a_scripts_heading_hides_nothing),
               CASE(temperatures_need_no_heading), CASE(a_services_state_is_no_serial_number),
-              CASE(a_needed_section_that_timed_out_is_an_error));
+              CASE(a_needed_section_that_timed_out_is_an_error), CASE(other_dumps_can_follow_a_service_with_no_footer));
 }
