@@ -1,5 +1,6 @@
-/* Why one frame was late. Every janky frame has a Blame once the causes step has run, and no other frame has. It lies
- * in the analysis's arena, with all that it points to. Times are on the frame's axis. */
+/* Why one frame was late. Every janky frame has a Blame once the causes step has run, and no other frame has. It lives
+ * as long as the analysis, with all that it points to. Equal strings need not share an address. Times are on the
+ * frame's axis. */
 #pragma once
 
 #include "analyzer/causes/catalog.h"

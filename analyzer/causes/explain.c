@@ -9,7 +9,7 @@ static const double naming_share = 0.6, part_share = 0.15;
 
 const char *explain_slice_name(Inquiry *inquiry, const Slice *slice) {
     NameBuffer buffer = {0};
-    const char *name = names_intern(&inquiry->analysis->bundle->names, text_of(slice_name(slice, &buffer)));
+    const char *name = names_intern(&inquiry->kept->names, text_of(slice_name(slice, &buffer)));
     VECTOR_FREE(buffer);
     return name;
 }

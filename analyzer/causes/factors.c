@@ -108,7 +108,7 @@ static bool claim_jit(Inquiry *inquiry, ThreadSpan work) {
 }
 
 static const char *join(Inquiry *inquiry, const char *factors, const char *factor) {
-    return factors ? names_format(&inquiry->analysis->bundle->names, "%s+%s", factors, factor) : factor;
+    return factors ? names_format(&inquiry->kept->names, "%s+%s", factors, factor) : factor;
 }
 
 /* The share of its peak that the GPU's clock had during the leg; or NAN. */

@@ -33,8 +33,9 @@ static void group_frame(Groups *groups, Frame *frame) {
         return;
     const Blame *blame = frame->blame;
     bool is_first_frame = !frame_is_counted(frame) && (frame->stats->at[FRAMESTATS_FLAGS] & HWUI_FIRST_DRAW);
-    const char *parts[] = {blame->cause->id, blame->subject, is_first_frame ? blame->cause->id : NULL};
-    size_t index = map_claim(&groups->index, key_of_bytes((const void *)parts, sizeof parts), groups->all.count);
+    Key key = key_of_bytes(blame->subject ?: "", blame->subject ? strlen(blame->subject) + 1 : 0);
+    key.first += (uintptr_t)blame->cause + is_first_frame;
+    size_t index = map_claim(&groups->index, key, groups->all.count);
     if (index >= groups->all.count)
         VECTOR_PUSH(groups->all, (Group){blame->cause, blame->subject, is_first_frame, {0}, 0});
     Group *group = &groups->all.items[index];

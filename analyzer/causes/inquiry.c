@@ -49,7 +49,7 @@ Evidence *inquiry_claim(Inquiry *inquiry, const char *format, ...) {
     va_start(arguments, format);
     char *claim = format_string_list(format, arguments);
     va_end(arguments);
-    VECTOR_PUSH(inquiry->evidence, (Evidence){.claim = names_intern(&inquiry->analysis->bundle->names, text_of(claim)),
+    VECTOR_PUSH(inquiry->evidence, (Evidence){.claim = names_intern(&inquiry->kept->names, text_of(claim)),
                                               .start_ns = UNKNOWN,
                                               .duration_ns = UNKNOWN,
                                               .total_ns = UNKNOWN,
@@ -64,7 +64,7 @@ const char *process_of(const Thread *thread) {
 }
 
 const char *inquiry_thread_name(Inquiry *inquiry, const Thread *thread) {
-    Names *names = &inquiry->analysis->bundle->names;
+    Names *names = &inquiry->kept->names;
     const char *process = process_of(thread);
     if (thread == inquiry->traced.ui.thread)
         return "The UI thread";

@@ -1,10 +1,11 @@
 /* The search for one frame's cause, for the files of this folder. A method charts the frame's path as legs of
  * time, each charged to one cause. The cause with the most time beyond a good frame's is blamed, and its longest
- * leg is followed to whatever it waited for. One Inquiry serves every frame in turn. */
+ * leg is followed to whatever it waited for. An Inquiry serves one worker's frames in turn. */
 #pragma once
 
 #include "analyzer/causes/blame.h"
 #include "analyzer/causes/markers.h"
+#include "analyzer/gpu/curves.h"
 #include "analyzer/pipeline/analysis.h"
 
 /* A slice on the frame's path, with the causes that it and the slices around it give. CAUSE_UNKNOWN is none. */
@@ -35,8 +36,16 @@ typedef struct Crew {
     const Thread *main, *render, *fence, *jit;
 } Crew;
 
+/* What one worker's blames point to. */
+typedef struct BlameStore {
+    Arena arena;
+    Names names;
+} BlameStore;
+
 typedef struct Inquiry {
-    Analysis *analysis;
+    const Analysis *analysis;
+    const Curves *gpu_curves;
+    BlameStore *kept;
 
     const Frame *frame;
     const Frame *previous, *next; /* on its surface; or NULL */

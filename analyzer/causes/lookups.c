@@ -1,7 +1,5 @@
 #include "analyzer/causes/lookups.h"
 
-#include "analyzer/gpu/gpu.h"
-
 enum { MOST_COOLERS = 64, THERMAL_STATUS_MODERATE = 2 };
 
 typedef struct Lookups {
@@ -116,7 +114,7 @@ bool lookup_is_cooling(Inquiry *inquiry, int64_t ns) {
 
 const Curve *lookup_gpu_clock(Inquiry *inquiry) {
     Lookups *lookups = lookups_of(inquiry);
-    const Curves *curves = gpu_curves(inquiry->analysis);
+    const Curves *curves = inquiry->gpu_curves;
     for (size_t i = 0; i < curves->count && !lookups->has_gpu_clocks; i++)
         if (strcmp(curves->items[i].counter->group, "gpu_frequency") == 0)
             map_claim(&lookups->gpu_clocks, KEY(curves->items[i].axis, 0), i);

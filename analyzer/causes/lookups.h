@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analyzer/causes/inquiry.h"
-#include "analyzer/gpu/curves.h"
 
 Crew lookup_crew(Inquiry *inquiry, int64_t pid);
 

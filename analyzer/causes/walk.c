@@ -36,7 +36,7 @@ static bool seems_in_frame(const Inquiry *inquiry, const Node *node) {
 
 static void add_node(Inquiry *inquiry, const Slice *slice, size_t parent) {
     Node node = {.slice = *slice, .parent = parent};
-    node.marker = marker_of(&inquiry->markers, &inquiry->analysis->bundle->names, slice->name);
+    node.marker = marker_of(&inquiry->markers, &inquiry->kept->names, slice->name);
     inherit(&node, inquiry);
     node.in_frame |= node.marker.is_frame || seems_in_frame(inquiry, &node);
     node.in_handoff |= node.marker.is_handoff;

@@ -3,6 +3,7 @@
 #include "analyzer/commands/command.h"
 #include "analyzer/nightly/site.h"
 #include "analyzer/pipeline/output.h"
+#include "parsers/support/parallel.h"
 #include "reports/data.h"
 #include "reports/junit.h"
 #include "reports/site/site.h"

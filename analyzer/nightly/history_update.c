@@ -1,14 +1,13 @@
 /* From the site's files to the history's rows. */
-#include <pthread.h>
-
 #include "analyzer/comparison/sample.h"
 #include "analyzer/nightly/batch.h"
 #include "analyzer/nightly/history.h"
 #include "analyzer/nightly/record.h"
 #include "analyzer/nightly/skim.h"
 #include "analyzer/pipeline/progress.h"
+#include "parsers/support/parallel.h"
 
-enum { CHUNK = 256, MOST_READERS = 8 };
+enum { CHUNK = 256 };
 
 static void forget_the_changed(History *history, RecordFiles *files) {
     sqlite3_stmt *query = history_prepare(history, "SELECT id, path, stamp FROM runs");
@@ -140,40 +139,33 @@ static void store(Storing *storing, const RecordFile *file, const json_t *report
     storing->names = (Names){0};
 }
 
-/* Files that several threads read, while the chunk before is stored. */
 typedef struct Chunk {
-    const char *site;
-    const json_t *shape;
     const RecordFile *files[CHUNK];
     json_t *reports[CHUNK];
     size_t count;
-    _Atomic size_t next;
 } Chunk;
 
-static void *read_chunk(void *state) {
-    Chunk *chunk = state;
-    for (size_t i; (i = chunk->next++) < chunk->count;) {
-        char *path = format_string("%s/%s", chunk->site, chunk->files[i]->path);
-        chunk->reports[i] = report_skim(path, chunk->shape);
-        free(path);
-    }
-    return NULL;
-}
+/* Several threads read one chunk of files while the chunk before is stored. */
+typedef struct Turn {
+    Storing *storing;
+    const json_t *shape;
+    Chunk *to_read, *to_store;
+} Turn;
 
-static void read_and_store(Storing *storing, Chunk *to_read, Chunk *to_store) {
-    pthread_t threads[MOST_READERS];
-    size_t started = 0, wanted = core_count() - 1;
-    while (started < wanted && started < MOST_READERS && !pthread_create(&threads[started], NULL, read_chunk, to_read))
-        started++;
-    for (size_t i = 0; i < to_store->count; i++) {
-        store(storing, to_store->files[i], to_store->reports[i]);
-        json_decref(to_store->reports[i]);
+static void store_or_read(void *context, size_t job, size_t worker) {
+    (void)worker;
+    const Turn *turn = context;
+    if (job) {
+        char *path = format_string("%s/%s", turn->storing->history->site, turn->to_read->files[job - 1]->path);
+        turn->to_read->reports[job - 1] = report_skim(path, turn->shape);
+        free(path);
+        return;
     }
-    to_store->count = 0;
-    to_store->next = 0;
-    read_chunk(to_read);
-    while (started)
-        pthread_join(threads[--started], NULL);
+    for (size_t i = 0; i < turn->to_store->count; i++) {
+        store(turn->storing, turn->to_store->files[i], turn->to_store->reports[i]);
+        json_decref(turn->to_store->reports[i]);
+    }
+    turn->to_store->count = 0;
 }
 
 void history_update(History *history, RecordFiles *files) {
@@ -190,7 +182,7 @@ void history_update(History *history, RecordFiles *files) {
         .finding = history_prepare(history, "INSERT OR IGNORE INTO findings VALUES (?,?,?,?,?,?,?,?)"),
         .check = history_prepare(history, "INSERT OR IGNORE INTO checks VALUES (?,?,?,?,?)")};
     json_t *shape = record_shape();
-    Chunk chunks[] = {{.site = history->site, .shape = shape}, {.site = history->site, .shape = shape}};
+    Chunk chunks[2] = {0};
     Progress *progress = progress_start("Reading reports");
     size_t next = 0;
     for (size_t turn = 0; !turn || chunks[0].count || chunks[1].count; turn++) {
@@ -198,7 +190,8 @@ void history_update(History *history, RecordFiles *files) {
         for (; next < files->count && chunk->count < CHUNK && history->failure->code == EXIT_DONE; next++)
             if (!files->items[next].is_stored)
                 chunk->files[chunk->count++] = &files->items[next];
-        read_and_store(&storing, chunk, &chunks[(turn + 1) % 2]);
+        parallel_run(core_count(), 1 + chunk->count, store_or_read,
+                     &(Turn){&storing, shape, chunk, &chunks[(turn + 1) % 2]});
     }
     progress_stop(progress);
     json_decref(shape);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -37,18 +36,6 @@ typedef struct Pool {
     Progress *progress;
     char lines[2][64]; /* in turn, since the progress thread reads the latest */
 } Pool;
-
-size_t core_count(void) {
-#ifdef __linux__
-    /* A scheduler may have given this job only some of the machine's. */
-    cpu_set_t allowed = {0};
-    sched_getaffinity(0, sizeof allowed, &allowed);
-    long count = CPU_COUNT(&allowed);
-#else
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-#endif
-    return count > 0 ? (size_t)count : 1;
-}
 
 static int64_t now_ms(void) {
     struct timespec now;

@@ -28,5 +28,3 @@ typedef struct Workers {
 } Workers;
 
 MUST_USE bool workers_run(const Workers *workers, Failure *failure);
-
-size_t core_count(void);

@@ -2,6 +2,13 @@
  * repeats; a reply answers the innermost call that its thread is serving. */
 #include "analyzer/threads/store.h"
 
+typedef struct BinderMatcher {
+    Map in_flight;            /* from a transaction, to its call */
+    VECTOR(size_t) serving;   /* by thread: the innermost call that it has yet to answer, plus one */
+    VECTOR(size_t) enclosing; /* by call: what its server was serving before, likewise */
+    bool has_sends;
+} BinderMatcher;
+
 static size_t *serving(BinderMatcher *matcher, const Thread *thread) {
     while (matcher->serving.count <= thread->index)
         VECTOR_PUSH(matcher->serving, 0);
@@ -25,7 +32,8 @@ static void follow_reply(BinderMatcher *matcher, Trace *trace, int64_t ns, const
     }
 }
 
-void binder_sent(BinderMatcher *matcher, Trace *trace, int64_t ns, Thread *thread, BinderKind kind, BinderSend send) {
+static void follow_send(BinderMatcher *matcher, Trace *trace, int64_t ns, Thread *thread, BinderKind kind,
+                        BinderSend send) {
     if (kind == BINDER_REPLY) {
         follow_reply(matcher, trace, ns, thread, send);
         return;
@@ -48,7 +56,8 @@ void binder_sent(BinderMatcher *matcher, Trace *trace, int64_t ns, Thread *threa
     map_put(&matcher->in_flight, KEY(send.transaction, 0), index);
 }
 
-void binder_received(BinderMatcher *matcher, Trace *trace, int64_t ns, const Thread *thread, uint32_t transaction) {
+static void follow_receipt(BinderMatcher *matcher, Trace *trace, int64_t ns, const Thread *thread,
+                           uint32_t transaction) {
     size_t index = map_get(&matcher->in_flight, KEY(transaction, 0));
     if (index == NO_INDEX)
         return;
@@ -65,21 +74,45 @@ void binder_received(BinderMatcher *matcher, Trace *trace, int64_t ns, const Thr
     }
 }
 
+static void follow(BinderMatcher *matcher, Trace *trace, const Source *source, int64_t ns, Cursor *cursor) {
+    BinderKind kind = (BinderKind)cursor_take(cursor);
+    uint32_t thread = source->threads[cursor_take(cursor)];
+    BinderSend send = {.transaction = (uint32_t)cursor_take(cursor)};
+    if (kind != BINDER_RECEIVED) {
+        matcher->has_sends = true;
+        send.code = (uint32_t)cursor_take(cursor);
+        send.to_pid = (uint32_t)cursor_take(cursor);
+        send.to_tid = (uint32_t)cursor_take(cursor);
+    }
+    if (thread && kind == BINDER_RECEIVED)
+        follow_receipt(matcher, trace, ns, &trace->threads.items[thread - 1], send.transaction);
+    else if (thread)
+        follow_send(matcher, trace, ns, &trace->threads.items[thread - 1], kind, send);
+}
+
 static int64_t client_end_ns(const BinderCall *call) {
     if (call->is_one_way)
         return call->sent_ns;
     return time_max(time_max(call->sent_ns, call->received_ns), time_max(call->replied_ns, call->returned_ns));
 }
 
-void binder_finish(BinderMatcher *matcher, Trace *trace) {
+void build_binder_calls(Builder *builder) {
+    Trace *trace = builder->trace;
+    BinderMatcher matcher = {0};
+    Merge merge = {0};
+    FOR_EACH(source, builder->sources)
+        merge_add(&merge, &source->capture->threads.binder, source->shift_ns);
+    for (Cursor *cursor; (cursor = merge_next(&merge));)
+        follow(&matcher, trace, &builder->sources.items[merge.source], merge.ns, cursor);
     FOR_EACH(thread, trace->threads) {
         int64_t reach_ns = UNKNOWN;
         FOR_EACH(made, thread->store->calls)
             made->reach_ns = reach_ns = time_max(reach_ns, client_end_ns(&trace->calls.items[made->call]));
     }
-    map_free(&matcher->in_flight);
-    VECTOR_FREE(matcher->serving);
-    VECTOR_FREE(matcher->enclosing);
+    builder->has_binder = matcher.has_sends;
+    map_free(&matcher.in_flight);
+    VECTOR_FREE(matcher.serving);
+    VECTOR_FREE(matcher.enclosing);
 }
 
 void thread_binder_calls(const Thread *thread, int64_t from_ns, int64_t to_ns, BinderCalls *calls) {

@@ -26,7 +26,6 @@ typedef struct Scheduler {
     Task *tasks; /* by thread */
     VECTOR(Task *) live;
     VECTOR(CpuState) cpus;
-    BinderMatcher binder;
     TraceContent content;
 } Scheduler;
 
@@ -70,10 +69,6 @@ HOT CpuState *claim_cpu(Scheduler *scheduler, size_t number) {
 HOT Task *take_task(const Scheduler *scheduler, const Source *source, Cursor *cursor) {
     uint32_t thread = source->threads[cursor_take(cursor)];
     return thread ? &scheduler->tasks[thread - 1] : NULL;
-}
-
-static Thread *thread_of(const Scheduler *scheduler, const Task *task) {
-    return &scheduler->trace->threads.items[task - scheduler->tasks];
 }
 
 HOT void start_run(Scheduler *scheduler, size_t number, int64_t ns, Task *task, uint64_t run) {
@@ -154,23 +149,13 @@ static void forget_all(Scheduler *scheduler, int64_t ns) {
     scheduler->live.count = 0;
 }
 
-static void follow_binder_send(Scheduler *scheduler, int64_t ns, const Task *task, BinderKind kind, Cursor *cursor) {
-    BinderSend send = {.transaction = (uint32_t)cursor_take(cursor)};
-    send.code = (uint32_t)cursor_take(cursor);
-    send.to_pid = (uint32_t)cursor_take(cursor);
-    send.to_tid = (uint32_t)cursor_take(cursor);
-    if (task)
-        binder_sent(&scheduler->binder, scheduler->trace, ns, thread_of(scheduler, task), kind, send);
-}
-
 HOT void follow(Scheduler *scheduler, const Source *source, int64_t ns, Cursor *cursor) {
     uint64_t head = cursor_take(cursor);
     Task *task = take_task(scheduler, source, cursor);
     unsigned detail = head >> KERNEL_DETAIL_SHIFT & KERNEL_DETAIL_MASK;
     size_t number = head >> KERNEL_CPU_SHIFT;
     Task *other = claim_cpu(scheduler, number)->task;
-    Trace *trace = scheduler->trace;
-    uint64_t value;
+    uint64_t function;
     switch ((KernelEvent)(head & KERNEL_KIND_MASK)) {
     case KERNEL_SWITCH:
         other = take_task(scheduler, source, cursor);
@@ -190,18 +175,9 @@ HOT void follow(Scheduler *scheduler, const Source *source, int64_t ns, Cursor *
         break;
     case KERNEL_BLOCKED:
         scheduler->content |= HAS_BLOCKED_REASONS;
-        value = cursor_take(cursor);
+        function = cursor_take(cursor);
         if (task)
-            follow_blocked_reason(task, detail, value);
-        break;
-    case KERNEL_BINDER_SEND:
-        scheduler->content |= HAS_BINDER;
-        follow_binder_send(scheduler, ns, task, detail, cursor);
-        break;
-    case KERNEL_BINDER_RECEIVE:
-        value = cursor_take(cursor);
-        if (task)
-            binder_received(&scheduler->binder, trace, ns, thread_of(scheduler, task), (uint32_t)value);
+            follow_blocked_reason(task, detail, function);
         break;
     case KERNEL_LOST:
         forget_cpu(scheduler, number, ns);
@@ -231,7 +207,6 @@ void build_scheduling(Builder *builder) {
         if (!(trace->content & HAS_SWITCHES))
             series_free(&thread->store->states);
     }
-    binder_finish(&scheduler.binder, trace);
     VECTOR_FREE(scheduler.live);
     VECTOR_FREE(scheduler.cpus);
     free(scheduler.tasks);

@@ -28,7 +28,7 @@ typedef struct Latest {
     const Source *source;
 } Latest;
 
-typedef struct Stacker {
+struct Stacker {
     Builder *builder;
     Thread *thread;
     const Part *parts;
@@ -39,16 +39,13 @@ typedef struct Stacker {
     VECTOR(WholeSlice) waiting; /* complete slices that start at `waiting_ns` */
     int64_t waiting_ns;
     uint32_t *uses; /* by NameId: its place, plus one, in the names of the last thread to use it */
-    size_t refused;
-} Stacker;
+};
 
 HOT NameUse *use_name(Stacker *stacker, NameId name) {
     ThreadStore *store = stacker->thread->store;
     uint32_t at = stacker->uses[name] - 1;
     if (at < store->names.count && store->names.items[at].name == name)
         return &store->names.items[at];
-    if (!stacker->uses[name])
-        VECTOR_PUSH(stacker->builder->trace->slice_names, name);
     VECTOR_PUSH(store->names, (NameUse){.name = name});
     stacker->uses[name] = (uint32_t)store->names.count;
     return VECTOR_LAST(store->names);
@@ -91,7 +88,7 @@ HOT size_t take_level(Stacker *stacker, size_t part, SliceName name, int64_t ns)
         stacker->top--;
     if (stacker->top == store->levels.count) {
         if (stacker->top >= stacker->builder->analysis->bundle->limits.slice_depth) {
-            stacker->refused++;
+            store->too_deep++;
             return NO_INDEX;
         }
         VECTOR_PUSH(store->levels, (Level){0});
@@ -160,7 +157,7 @@ static void give_up_on_open(Stacker *stacker, size_t part) {
 
 static void stack_thread(Stacker *stacker) {
     Merge merge = {0};
-    stacker->top = stacker->latest.count = stacker->refused = 0;
+    stacker->top = stacker->latest.count = 0;
     for (size_t i = 0; i < stacker->part_count; i++) {
         merge_add(&merge, &stacker->parts[i].log->slices, stacker->parts[i].source->shift_ns);
         if (i == stacker->open.count)
@@ -179,36 +176,56 @@ static void stack_thread(Stacker *stacker) {
         give_up_on_open(stacker, i);
 }
 
-static void sum_up(Stacker *stacker) {
-    Analysis *analysis = stacker->builder->analysis;
-    Trace *trace = stacker->builder->trace;
-    Thread *thread = stacker->thread;
-    thread->depth_count = thread->store->levels.count;
-    trace->unmatched_ends += thread->unmatched_ends;
-    trace->unfinished_slices += thread->unfinished_slices;
-    if (stacker->refused)
-        analysis_report(analysis, DIAGNOSTIC_slices_too_deep, thread->capture, (int64_t)stacker->refused,
-                        "slices lie deeper than slice_depth=%" PRIu64 ", and were left out",
-                        analysis->bundle->limits.slice_depth);
+Stacker *stacker_new(Builder *builder) {
+    Stacker *stacker = allocate(1, sizeof *stacker);
+    *stacker =
+        (Stacker){.builder = builder, .uses = allocate(builder->trace->last_name_id + (size_t)1, sizeof(uint32_t))};
+    return stacker;
 }
 
-void build_slices(Builder *builder) {
-    Stacker stacker = {.builder = builder,
-                       .uses = allocate(builder->trace->last_name_id + (size_t)1, sizeof(uint32_t))};
-    const Part *parts = builder->parts.items;
-    for (size_t first = 0, end; first < builder->parts.count; first = end) {
-        for (end = first + 1; end < builder->parts.count && parts[end].thread == parts[first].thread;)
-            end++;
-        stacker.thread = &builder->trace->threads.items[parts[first].thread];
-        stacker.parts = &parts[first];
-        stacker.part_count = end - first;
-        stack_thread(&stacker);
-        sum_up(&stacker);
-    }
-    FOR_EACH(open, stacker.open)
+void build_slices(Stacker *stacker, size_t part) {
+    const Builder *builder = stacker->builder;
+    const Part *first = &builder->parts.items[part], *end = first + 1;
+    if (part && first[-1].thread == first->thread)
+        return;
+    while (end < builder->parts.items + builder->parts.count && end->thread == first->thread)
+        end++;
+    stacker->thread = &builder->trace->threads.items[first->thread];
+    stacker->parts = first;
+    stacker->part_count = (size_t)(end - first);
+    stack_thread(stacker);
+    stacker->thread->depth_count = stacker->thread->store->levels.count;
+}
+
+void stacker_free(Stacker *stacker) {
+    if (!stacker)
+        return;
+    FOR_EACH(open, stacker->open)
         VECTOR_FREE(*open);
-    VECTOR_FREE(stacker.open);
-    VECTOR_FREE(stacker.latest);
-    VECTOR_FREE(stacker.waiting);
-    free(stacker.uses);
+    VECTOR_FREE(stacker->open);
+    VECTOR_FREE(stacker->latest);
+    VECTOR_FREE(stacker->waiting);
+    free(stacker->uses);
+    free(stacker);
+}
+
+void sum_up_slices(Builder *builder) {
+    Analysis *analysis = builder->analysis;
+    Trace *trace = builder->trace;
+    bool *is_listed = allocate(trace->last_name_id + (size_t)1, sizeof *is_listed);
+    FOR_EACH(thread, trace->threads) {
+        FOR_EACH(use, thread->store->names) {
+            if (!is_listed[use->name])
+                VECTOR_PUSH(trace->slice_names, use->name);
+            is_listed[use->name] = true;
+        }
+        trace->unmatched_ends += thread->unmatched_ends;
+        trace->unfinished_slices += thread->unfinished_slices;
+        if (thread->store->too_deep)
+            analysis_report(analysis, DIAGNOSTIC_slices_too_deep, thread->capture, (int64_t)thread->store->too_deep,
+                            "slices lie deeper than slice_depth=%" PRIu64 ", and were left out",
+                            analysis->bundle->limits.slice_depth);
+    }
+    free(is_listed);
+    trace->content |= trace->slice_names.count ? HAS_SLICES : 0;
 }

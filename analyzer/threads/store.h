@@ -60,6 +60,7 @@ typedef struct ThreadStore {
     VECTOR(Level) levels;
     Series states;
     VECTOR(CallMade) calls;
+    size_t too_deep; /* slices that were left out */
 } ThreadStore;
 
 typedef struct Source {
@@ -81,27 +82,26 @@ typedef struct Builder {
     Trace *trace;
     VECTOR(Source) sources; /* in the bundle's order */
     VECTOR(Part) parts;     /* by thread, then source */
+    bool has_binder;
 } Builder;
 
 Cpu *trace_claim_cpu(Trace *trace, size_t number);
 
-/* Threads come first. The others use up their journals. Scheduling may run beside the slices: it writes only the
- * trace's content, CPUs and calls and the threads' states and calls, and leaves the analysis alone. */
+/* Threads come first. The others use up their journals, and may run side by side: each writes only its own part of the
+ * trace and its threads, and leaves the analysis alone. */
 void build_threads(Builder *builder);
-void build_slices(Builder *builder);
-void build_async_slices(Builder *builder);
-void build_scheduling(Builder *builder);
+void build_scheduling(Builder *builder);   /* the content, CPUs and states */
+void build_binder_calls(Builder *builder); /* the calls */
+void build_async_slices(Builder *builder); /* those slices, and the trace's counts of the unmatched */
 
-/* Binder events are among the scheduler's. A zeroed matcher is empty. */
-typedef struct BinderMatcher {
-    Map in_flight;            /* from a transaction and whether it is a reply, to its call */
-    VECTOR(size_t) serving;   /* by thread: the innermost call that it has yet to answer, plus one */
-    VECTOR(size_t) enclosing; /* by call: what its server was serving before, likewise */
-} BinderMatcher;
+/* One thread's slices, if `part` is its first; it does nothing for the others. A stacker serves one worker. */
+typedef struct Stacker Stacker;
+NEVER_NULL Stacker *stacker_new(Builder *builder);
+void build_slices(Stacker *stacker, size_t part);
+void stacker_free(Stacker *stacker);
 
-void binder_sent(BinderMatcher *matcher, Trace *trace, int64_t ns, Thread *thread, BinderKind kind, BinderSend send);
-void binder_received(BinderMatcher *matcher, Trace *trace, int64_t ns, const Thread *thread, uint32_t transaction);
-void binder_finish(BinderMatcher *matcher, Trace *trace);
+/* Once all of those are done: the trace's slice names and counts, and the diagnostics. */
+void sum_up_slices(Builder *builder);
 
 HOT Slice slice_of(const Trace *trace, SliceName name, int64_t start_ns, int64_t end_ns) {
     return (Slice){.start_ns = start_ns,

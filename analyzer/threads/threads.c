@@ -1,7 +1,6 @@
 /* The threads step: one Trace for each axis that has one. */
-#include <pthread.h>
-
 #include "analyzer/threads/store.h"
+#include "parsers/support/parallel.h"
 
 static bool is_hardware(const Counter *counter) {
     return strcmp(counter->group, "gpu") == 0;
@@ -109,27 +108,38 @@ static void join_losses(Trace *trace) {
     trace->losses.count = kept;
 }
 
-static void *schedule(void *builder) {
-    build_scheduling(builder);
-    return NULL;
+/* The longest comes first. Each thread's slices are a job after these. */
+static void (*const whole_jobs[])(Builder *builder) = {build_scheduling, build_binder_calls, build_async_slices};
+
+enum { EVENTS_FOR_A_WORKER = 20000 };
+
+typedef struct Building {
+    Builder *builder;
+    Stacker *stackers[MOST_WORKERS];
+} Building;
+
+static void build_piece(void *context, size_t job, size_t worker) {
+    Building *building = context;
+    Stacker **stacker = &building->stackers[worker];
+    if (job < COUNT_OF(whole_jobs))
+        whole_jobs[job](building->builder);
+    else
+        build_slices(*stacker ?: (*stacker = stacker_new(building->builder)), job - COUNT_OF(whole_jobs));
 }
 
-/* Below this many events a second thread costs more than it saves. */
-enum { EVENTS_FOR_A_THREAD = 20000 };
-
-static void build_slices_and_scheduling(Builder *builder) {
+static void build_from_journals(Builder *builder) {
     uint64_t events = 0;
     FOR_EACH(source, builder->sources)
         events += source->capture->threads.scheduling.series.count;
-    pthread_t scheduler;
-    bool is_beside = events >= EVENTS_FOR_A_THREAD && pthread_create(&scheduler, NULL, schedule, builder) == 0;
-    build_slices(builder);
-    build_async_slices(builder);
-    if (is_beside)
-        pthread_join(scheduler, NULL);
-    else
-        build_scheduling(builder);
-    builder->trace->content |= builder->trace->slice_names.count ? HAS_SLICES : 0;
+    FOR_EACH(part, builder->parts)
+        events += part->log->slices.series.count;
+    Building building = {.builder = builder};
+    parallel_run(parallel_workers(events, EVENTS_FOR_A_WORKER), COUNT_OF(whole_jobs) + builder->parts.count,
+                 build_piece, &building);
+    for (size_t i = 0; i < MOST_WORKERS; i++)
+        stacker_free(building.stackers[i]);
+    sum_up_slices(builder);
+    builder->trace->content |= builder->has_binder ? HAS_BINDER : 0;
 }
 
 static Trace *build_trace(Builder *builder, const Axis *axis) {
@@ -145,7 +155,7 @@ static Trace *build_trace(Builder *builder, const Axis *axis) {
         add_facts(trace, source);
     join_losses(trace);
     build_threads(builder);
-    build_slices_and_scheduling(builder);
+    build_from_journals(builder);
     if (trace->unmatched_ends || trace->unfinished_slices)
         analysis_report(analysis, DIAGNOSTIC_slices_unmatched,
                         builder->sources.count == 1 ? builder->sources.items->capture : NULL,

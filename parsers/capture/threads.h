@@ -81,7 +81,7 @@ typedef struct CpuFacts {
 
 typedef struct ThreadRecords {
     VECTOR(ThreadLog *) threads;
-    Journal scheduling, async;
+    Journal scheduling, binder, async;
     VECTOR(LostEvents) losses;
     VECTOR(CpuFacts) cpus;
 

@@ -57,6 +57,29 @@ TEST(an_archive_its_folder_and_a_pipe_give_one_table) {
     scratch_free(scratch);
 }
 
+/* Large enough for every step that can to use several threads. */
+TEST(one_core_and_many_write_the_same_bytes) {
+    Scratch *scratch = scratch_new();
+    if (scratch_run(scratch, "taskset -p $$").code != 0) {
+        scratch_free(scratch);
+        skip();
+    }
+    Simulation *run = simulate((Scenario){.frames = 1500, .late_every = 2, .apps = 3, .background_threads = 20});
+    Bytes bundle = {0};
+    write_bundle(&bundle, run, CONTAINER_TAR_GZIP, TRACE_PART_ALL);
+    scratch_write(scratch, "run.tar.gz", bytes_text(&bundle));
+    assert_exit(
+        scratch_run(
+            scratch,
+            "core=$(taskset -cp $$ | sed 's/.*[ ,-]//')\n"
+            "taskset -c $core gpuanalyze run.tar.gz -o one && gpuanalyze run.tar.gz -o many && diff -r one many"),
+        0);
+    assert_json(scratch_parse(scratch, scratch_read(scratch, "many/report.json")), "causes.unknown_frames", "0");
+    VECTOR_FREE(bundle);
+    simulation_free(run);
+    scratch_free(scratch);
+}
+
 TEST(several_inputs_make_one_capture) {
     Scratch *scratch = scratch_with_inputs();
     Outcome outcome = scratch_run(
@@ -176,8 +199,8 @@ TEST(help_has_examples_and_version_a_number) {
 int main(void) {
     RUN_TESTS(CASE(jank_is_exit_0_with_one_screen_and_three_files),
               CASE(json_prints_the_report_and_writes_files_only_on_request),
-              CASE(an_archive_its_folder_and_a_pipe_give_one_table), CASE(several_inputs_make_one_capture),
-              CASE(every_table_has_a_header_in_csv_and_columns_in_json),
+              CASE(an_archive_its_folder_and_a_pipe_give_one_table), CASE(one_core_and_many_write_the_same_bytes),
+              CASE(several_inputs_make_one_capture), CASE(every_table_has_a_header_in_csv_and_columns_in_json),
               CASE(a_lost_member_is_exit_1_only_under_strict), CASE(wrong_usage_is_exit_2_and_says_what_is_wrong),
               CASE(nothing_usable_is_exit_3_with_what_was_found_and_what_to_record),
               CASE(an_earlier_report_survives_a_failed_write), CASE(help_has_examples_and_version_a_number));

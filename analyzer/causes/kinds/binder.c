@@ -17,7 +17,7 @@ static const char *method_served(Inquiry *inquiry, ThreadSpan server) {
     size_t first = server.thread ? walk_slices(inquiry, server) : inquiry->nodes.count;
     for (size_t i = first; i < inquiry->nodes.count && !method; i++)
         if (inquiry->nodes.items[i].slice.start_ns >= server.start_ns)
-            method = method_of(&inquiry->analysis->bundle->names, &inquiry->nodes.items[i].slice);
+            method = method_of(&inquiry->kept->names, &inquiry->nodes.items[i].slice);
     inquiry->nodes.count = first;
     return method;
 }
@@ -31,7 +31,7 @@ static ThreadSpan server_of(const Leg *leg) {
 }
 
 static void follow(Inquiry *inquiry, const Leg *leg) {
-    Names *names = &inquiry->analysis->bundle->names;
+    Names *names = &inquiry->kept->names;
     const BinderCall *call = leg->call;
     ThreadSpan server = server_of(leg);
     const Thread *host = server.thread ?: call ? trace_thread(inquiry->trace, call->server_pid) : NULL;

@@ -46,7 +46,7 @@ static void count_rivals(Inquiry *inquiry, const Leg *leg, Rivals *rivals) {
 }
 
 static void claim_rival(Inquiry *inquiry, const Rival *rival, size_t rival_count, double waited_ns) {
-    Names *names = &inquiry->analysis->bundle->names;
+    Names *names = &inquiry->kept->names;
     const Thread *thread = rival->longest.thread;
     bool is_subject = rival->ns >= subject_share * waited_ns;
     Evidence *evidence = !thread ? inquiry_claim(inquiry, "The CPU that it waited for was idle or waking up")

@@ -36,7 +36,7 @@ static void read_contention(const char *name, Contention *contention) {
 }
 
 static void follow(Inquiry *inquiry, const Leg *leg) {
-    Names *names = &inquiry->analysis->bundle->names;
+    Names *names = &inquiry->kept->names;
     Contention contention = {UNKNOWN, text_of(""), text_of("")};
     for (const Node *node = inquiry_node(inquiry, leg->node); node && node->marker.cause == CAUSE_LOCK;
          node = inquiry_node(inquiry, node->parent))

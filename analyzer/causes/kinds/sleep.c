@@ -6,7 +6,7 @@ static void follow(Inquiry *inquiry, const Leg *leg) {
         inquiry_claim(inquiry, "It was in the kernel's %s, and not for I/O", state->blocked_in);
     } else if (state->waker) {
         if (!inquiry->subject && state->waker->name)
-            explain_subject(inquiry, thread_label_of(&inquiry->analysis->bundle->names, state->waker->name));
+            explain_subject(inquiry, thread_label_of(&inquiry->kept->names, state->waker->name));
         Evidence *evidence = inquiry_claim(inquiry, "%s woke it", inquiry_thread_name(inquiry, state->waker));
         evidence->thread = state->waker;
         evidence->start_ns = state->start_ns;

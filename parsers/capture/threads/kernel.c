@@ -67,15 +67,13 @@ void record_blocked_reason(Reader *reader, int64_t ns, const ThreadLog *task, bo
 void record_binder_send(Reader *reader, int64_t ns, const ThreadLog *task, BinderSend send) {
     BinderKind kind = send.is_reply ? BINDER_REPLY : send.flags & ONE_WAY_FLAG ? BINDER_ONE_WAY : BINDER_CALL;
     if (record_admits(reader, ns, NEED_THREADS))
-        journal_append(scheduling(reader), ns,
-                       NUMBERS(kernel_head(KERNEL_BINDER_SEND, kind, 0), task->index, send.transaction, send.code,
-                               send.to_pid, send.to_tid));
+        journal_append(&reader->capture->threads.binder, ns,
+                       NUMBERS(kind, task->index, send.transaction, send.code, send.to_pid, send.to_tid));
 }
 
 void record_binder_receive(Reader *reader, int64_t ns, const ThreadLog *task, uint32_t transaction) {
     if (record_admits(reader, ns, NEED_THREADS))
-        journal_append(scheduling(reader), ns,
-                       NUMBERS(kernel_head(KERNEL_BINDER_RECEIVE, 0, 0), task->index, transaction));
+        journal_append(&reader->capture->threads.binder, ns, NUMBERS(BINDER_RECEIVED, task->index, transaction));
 }
 
 void record_direct_reclaim(Reader *reader, int64_t ns, ThreadLog *task, bool begins) {

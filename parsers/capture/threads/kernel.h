@@ -10,8 +10,6 @@ enum { MOST_CPUS = 8192, RECENT_TASKS = 4096 };
 /* Why a thread left its CPU. */
 typedef enum SwitchReason { LEFT_RUNNABLE, LEFT_SLEEPING, LEFT_UNINTERRUPTIBLE, LEFT_DEAD } SwitchReason;
 
-typedef enum BinderKind { BINDER_CALL, BINDER_ONE_WAY, BINDER_REPLY } BinderKind;
-
 typedef struct BinderSend {
     uint32_t transaction, code, flags, to_pid, to_tid;
     bool is_reply;

@@ -40,10 +40,12 @@ typedef enum KernelEvent {
     KERNEL_WAKING,         /* of the thread; the detail is a WakerKind; with WAKER_NAMED, then the waker */
     KERNEL_NEW_TASK,       /* then the thread that created it */
     KERNEL_BLOCKED,        /* the detail is io_wait; then the function's name */
-    KERNEL_BINDER_SEND,    /* the detail is a BinderKind; then the transaction, the code, and the pid and tid sent to */
-    KERNEL_BINDER_RECEIVE, /* then the transaction */
     KERNEL_LOST,           /* the thread means nothing */
 } KernelEvent;
 enum { KERNEL_KIND_MASK = 7, KERNEL_DETAIL_SHIFT = 3, KERNEL_DETAIL_MASK = 3, KERNEL_CPU_SHIFT = 5 };
 
 typedef enum WakerKind { WAKER_ON_CPU, WAKER_NAMED, WAKER_INTERRUPT } WakerKind;
+
+/* ThreadRecords.binder: the kind, the thread and the transaction; then, unless it was received, the code, and the pid
+ * and tid sent to. */
+typedef enum BinderKind { BINDER_CALL, BINDER_ONE_WAY, BINDER_REPLY, BINDER_RECEIVED } BinderKind;

@@ -211,6 +211,7 @@ void thread_records_free(ThreadRecords *records) {
         journal_free(&(*thread)->slices);
     VECTOR_FREE(records->threads);
     journal_free(&records->scheduling);
+    journal_free(&records->binder);
     journal_free(&records->async);
     VECTOR_FREE(records->losses);
     VECTOR_FREE(records->cpus);

@@ -2,6 +2,7 @@
 #include "parsers/support/calendar.h"
 #include "parsers/support/map.h"
 #include "parsers/support/names.h"
+#include "parsers/support/parallel.h"
 #include "parsers/support/pattern.h"
 #include "parsers/support/spelling.h"
 #include "parsers/support/statistics.h"
@@ -134,11 +135,42 @@ TEST(a_run_is_named_without_its_endings) {
     }
 }
 
+typedef struct Tally {
+    int times_done[1000];
+    size_t by_worker[MOST_WORKERS], first_worker;
+} Tally;
+
+static void tally_job(void *context, size_t job, size_t worker) {
+    Tally *tally = context;
+    tally->times_done[job]++;
+    tally->by_worker[worker] += job;
+    if (!job)
+        tally->first_worker = worker;
+}
+
+TEST(each_job_is_done_once_and_the_first_by_the_caller) {
+    for (size_t workers = 1; workers <= MOST_WORKERS + 2; workers++) {
+        Tally tally = {.first_worker = 9};
+        parallel_run(workers, 0, tally_job, &tally);
+        parallel_run(workers, 1000, tally_job, &tally);
+        size_t sum = 0;
+        for (size_t i = 0; i < MOST_WORKERS && i < workers; i++)
+            sum += tally.by_worker[i];
+        assert_int_equal(sum, 999 * 1000 / 2);
+        for (size_t i = 0; i < 1000; i++)
+            assert_int_equal(tally.times_done[i], 1);
+        assert_int_equal(tally.first_worker, 0);
+    }
+    assert_int_equal(parallel_workers(199, 100), 1);
+    assert_in_range(parallel_workers(299, 100), 1, 2);
+}
+
 int main(void) {
     RUN_TESTS(CASE(a_number_that_does_not_fit_is_refused), CASE(decimals_are_exact_with_a_point_or_a_comma),
               CASE(time_arithmetic_gives_unknown_in_place_of_overflow),
               CASE(names_are_one_pointer_and_always_well_formed), CASE(a_map_keeps_every_pair_apart),
               CASE(percentiles_interpolate_linearly), CASE(many_values_of_either_sign_sort),
               CASE(iso_times_are_read_in_their_own_zone), CASE(a_costly_pattern_is_given_up_and_says_so),
-              CASE(a_misspelt_name_finds_its_nearest), CASE(a_run_is_named_without_its_endings));
+              CASE(a_misspelt_name_finds_its_nearest), CASE(a_run_is_named_without_its_endings),
+              CASE(each_job_is_done_once_and_the_first_by_the_caller));
 }
