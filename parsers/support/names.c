@@ -3,7 +3,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+/* With 96 bits of the text's digest the text itself need not be fetched and compared. */
 typedef struct NameSlot {
+    uint64_t check;
     uint32_t hash;
     NameId id;
 } NameSlot;
@@ -24,16 +26,12 @@ static void grow(Names *names) {
     names->slot_count = count;
 }
 
-/* The slot that holds `text`, or the free one where it belongs. */
-static NameSlot *find(Names *names, Text text, uint32_t hash) {
+/* The slot that holds the text of that digest, or the free one where it belongs. */
+static NameSlot *find(const Names *names, XXH128_hash_t digest) {
+    uint32_t hash = (uint32_t)digest.low64;
     for (size_t at = hash;; at++) {
         NameSlot *slot = &names->slots[at & (names->slot_count - 1)];
-        if (!slot->id)
-            return slot;
-        if (slot->hash != hash)
-            continue;
-        Text known = names->texts.items[slot->id - 1];
-        if (known.size == text.size && memcmp(known.data, text.data, text.size) == 0)
+        if (!slot->id || (slot->check == digest.high64 && slot->hash == hash))
             return slot;
     }
 }
@@ -43,8 +41,8 @@ NameId names_id(Names *names, Text text) {
         text.data = "";
     if (names->texts.count * 2 >= names->slot_count)
         grow(names);
-    uint32_t hash = (uint32_t)XXH3_64bits(text.data, text.size);
-    NameSlot *slot = find(names, text, hash);
+    XXH128_hash_t digest = XXH3_128bits(text.data, text.size);
+    NameSlot *slot = find(names, digest);
     if (slot->id)
         return slot->id;
     if (text_valid_size(text) < text.size) {
@@ -55,7 +53,7 @@ NameId names_id(Names *names, Text text) {
     }
     char *copy = memcpy(arena_allocate(&names->arena, text.size + 1, 1), text.data, text.size);
     VECTOR_PUSH(names->texts, (Text){copy, text.size});
-    *slot = (NameSlot){hash, (NameId)names->texts.count};
+    *slot = (NameSlot){digest.high64, (uint32_t)digest.low64, (NameId)names->texts.count};
     return slot->id;
 }
 

@@ -33,8 +33,6 @@ void journal_free(Journal *journal) {
 }
 
 void merge_add(Merge *merge, Journal *journal, int64_t shift_ns) {
-    FOR_EACH(entry, journal->series.blocks)
-        entry->block->unread = entry->block->size;
     VECTOR_RESERVE(merge->waiting, merge->waiting.count + journal->stretches.count);
     for (size_t i = 0; i < journal->stretches.count; i++)
         VECTOR_PUSH(merge->waiting, (Waiting){journal->stretches.items[i].first_ns + shift_ns,
@@ -52,6 +50,8 @@ HOT bool precedes(HeapEntry a, HeapEntry b) {
 }
 
 static void enter_block(MergeHead *head, BlockEntry *entry, size_t offset) {
+    if (entry + 1 < head->cursor.last_block && entry[1].block)
+        prefetch_block(entry[1].block);
     head->entry = entry;
     head->entered = head->cursor.at = entry->block->bytes + offset;
     head->cursor.end = entry->block->bytes + entry->block->size;
@@ -59,8 +59,8 @@ static void enter_block(MergeHead *head, BlockEntry *entry, size_t offset) {
 
 static void leave_block(MergeHead *head) {
     SeriesBlock *block = head->entry->block;
-    block->unread -= (uint8_t)(head->cursor.at - head->entered);
-    if (!block->unread) {
+    block->merged += (uint8_t)(head->cursor.at - head->entered);
+    if (block->merged == block->size) {
         free(block);
         head->entry->block = NULL;
     }
@@ -73,6 +73,7 @@ static void start_stretch(Merge *merge, Waiting waiting) {
     uint64_t end = stretch == VECTOR_LAST(journal->stretches) ? journal->series.count : stretch[1].first_record;
     MergeHead *head = reallocate(NULL, 1, sizeof *head);
     *head = (MergeHead){.left = end - stretch->first_record - 1, .shift_ns = source->shift_ns, .rank = waiting.rank};
+    head->cursor.last_block = journal->series.blocks.items + journal->series.blocks.count;
     /* A stretch whose first record did not fit begins in the next block; the earlier one may be gone by now. */
     BlockEntry *entry = &journal->series.blocks.items[stretch->block];
     bool spilled = !entry->block || stretch->offset == entry->block->size;

@@ -2,7 +2,8 @@
 
 void series_add_block(Series *series, int64_t first_ns) {
     series->last = reallocate(NULL, 1, sizeof *series->last);
-    series->last->size = 0;
+    series->last->size = series->last->merged = 0;
+    series->room = SERIES_BLOCK_BYTES;
     VECTOR_PUSH(series->blocks, (BlockEntry){.first_ns = first_ns, .block = series->last});
 }
 

@@ -16,7 +16,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are packed by
 enum { SERIES_BLOCK_BYTES = 238 };
 
 typedef struct SeriesBlock {
-    uint8_t size, unread;
+    uint8_t size, merged; /* the second is a merge's count of the bytes that it has read */
     uint8_t bytes[SERIES_BLOCK_BYTES + sizeof(uint64_t)]; /* a word is read or written past the last number */
 } SeriesBlock;
 
@@ -28,6 +28,7 @@ typedef struct BlockEntry {
 
 typedef struct Series {
     SeriesBlock *last;
+    size_t room; /* in `last`, which is seldom in the cache */
     int64_t last_ns;
     uint64_t count;
     VECTOR(BlockEntry) blocks;
@@ -87,22 +88,31 @@ HOT void series_append(Series *series, int64_t ns, const uint64_t *numbers, size
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++)
         size += packed_size(numbers[i]);
-    if (__builtin_expect(!series->last || series->last->size + size > SERIES_BLOCK_BYTES, 0)) {
+    if (__builtin_expect(size > series->room, 0)) {
         series_add_block(series, ns);
         step = 0;
     }
     SeriesBlock *block = series->last;
     series->last_ns = ns;
     series->count++;
-    uint8_t *at = pack_number(block->bytes + block->size, step);
+    uint8_t *at = pack_number(block->bytes + SERIES_BLOCK_BYTES - series->room, step);
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++)
         at = pack_number(at, numbers[i]);
-    block->size = (uint8_t)(at - block->bytes);
+    size = (size_t)(at - block->bytes);
+    block->size = (uint8_t)size;
+    series->room = SERIES_BLOCK_BYTES - size;
 }
 
 /* NUMBERS(kind, name), as the last two arguments of series_append. */
 #define NUMBERS(...) (const uint64_t[]){__VA_ARGS__}, COUNT_OF(((const uint64_t[]){__VA_ARGS__}))
+
+/* Blocks lie anywhere, so the processor cannot foresee which comes next. */
+HOT void prefetch_block(const SeriesBlock *block) {
+    for (size_t at = 0; at < sizeof *block; at += 64)
+        __builtin_prefetch((const char *)block + at);
+    __builtin_prefetch((const char *)(block + 1) - 1);
+}
 
 /* Moves to the next record; false at the end. */
 HOT bool cursor_next(Cursor *cursor) {
@@ -110,6 +120,7 @@ HOT bool cursor_next(Cursor *cursor) {
         if (cursor->next_block == cursor->last_block)
             return false;
         const BlockEntry *entry = cursor->next_block++;
+        prefetch_block(entry->block);
         cursor->at = entry->block->bytes;
         cursor->end = cursor->at + entry->block->size;
         cursor->ns = entry->first_ns;
