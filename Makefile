@@ -11,7 +11,7 @@ PKG_CONFIG ?= pkg-config
 PACKAGES := libarchive jansson libpcre2-8 libisal libzstd libxxhash sqlite3
 
 CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2)
-SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer -DINSTRUMENTED)
 # Without fused multiply-add, every processor rounds a figure the same way.
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -ffp-contract=off -pthread -I. \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES)))

@@ -41,7 +41,7 @@ static ExitCode run(Arguments *arguments, Failure *failure) {
         analysis && write_reports(&analysis->document, arguments, folder, failure) &&
         !analysis_fails_strictly(analysis) &&
         (!request->budget || compare_strings(json_string_at(analysis->document.summary, "budget.status"), "pass") == 0);
-    analysis_free(analysis);
+    analysis_leave(analysis);
     free(usual_folder);
     free(name);
     return passes ? EXIT_DONE : EXIT_GATE;

@@ -53,7 +53,7 @@ static ExitCode run(Arguments *arguments, Failure *failure) {
                            NULL, arguments_value(arguments, "--out")};
     bool passes = output_write(&document, &rendition, 1, failure) && !analysis_fails_strictly(analysis);
     output_remark(&document, render_terminal_diagnostics);
-    analysis_free(analysis);
+    analysis_leave(analysis);
     return passes ? EXIT_DONE : EXIT_GATE;
 }
 

@@ -86,7 +86,7 @@ static ExitCode run(Arguments *arguments, Failure *failure) {
     listing.analysis = failure->code ? NULL : pipeline_run(request, failure);
     bool passes = listing.analysis && write_profile(arguments, &listing, base, failure) &&
                   !analysis_fails_strictly(listing.analysis) && !base_lost_input;
-    analysis_free(listing.analysis);
+    analysis_leave(listing.analysis);
     listing_free(&listing);
     json_decref(base);
     return passes ? EXIT_DONE : EXIT_GATE;

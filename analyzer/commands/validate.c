@@ -26,7 +26,7 @@ static ExitCode run(Arguments *arguments, Failure *failure) {
     bool passes = analysis && write_results(&analysis->document, arguments, failure) &&
                   !analysis_fails_strictly(analysis) &&
                   compare_strings(json_string_at(analysis->document.summary, "validation.status"), "pass") == 0;
-    analysis_free(analysis);
+    analysis_leave(analysis);
     return passes ? EXIT_DONE : EXIT_GATE;
 }
 

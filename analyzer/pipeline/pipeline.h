@@ -14,6 +14,9 @@ Analysis *pipeline_analyse(const Request *request, Bundle *bundle, Failure *fail
 
 void analysis_free(Analysis *analysis);
 
+/* For a command's last analysis, which the process's end frees in less time. */
+void analysis_leave(Analysis *analysis);
+
 /* Whether part of the input was lost, which fails --strict. */
 bool analysis_lost_input(const Analysis *analysis);
 

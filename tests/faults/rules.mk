@@ -5,4 +5,3 @@ $(BUILD)/failing-malloc.so: tests/faults/failing_malloc.c
 	$(CC) $(LANGUAGE) $(WARNINGS) -O2 -shared -fPIC -o $@ $<
 
 $(BUILD)/tests/faults/test_exhaustion: $(BUILD)/failing-malloc.so
-$(BUILD)/objects/tests/faults/%.o: CPPFLAGS += $(if $(SANITIZE),-DINSTRUMENTED)

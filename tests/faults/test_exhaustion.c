@@ -83,7 +83,22 @@ TEST(a_bomb_is_refused_within_a_gibibyte) {
     for (int i = 0; i < 4096; i++)
         bytes_append(&bomb, member.items, member.count);
     scratch_write(scratch, "zeros.gz", bytes_text(&bomb));
+    Bytes nest = {0};
+    bytes_printf(&nest, "Total frames rendered: 9\n");
+    for (int depth = 0; depth < 200; depth++) {
+        Bytes outer = {0};
+        Packer *packer = packer_open(&outer, CONTAINER_ZIP);
+        packer_add(packer, "inner.zip", bytes_text(&nest));
+        packer_close(packer);
+        VECTOR_FREE(nest);
+        nest = outer;
+    }
+    scratch_write(scratch, "nest.zip", bytes_text(&nest));
     const char *cases[][2] = {
+        {"gpuanalyze nest.zip", "nesting="},
+        {"{ printf '{\"traceEvents\": [{\"ph\": \"B\", \"args\": '; yes [ | head -n 10000000 | tr -d '\\n'; } | "
+         "gpuanalyze -",
+         "json_depth="},
         {"gpuanalyze zeros.gz", "expansion=200"},
         {"yes | tr -d '\\n' | gpuanalyze -", "line_bytes="},
         {"{ printf '\\n\\200\\200\\200\\200\\200\\001'; head -c 99 /dev/zero; } > t.pftrace; gpuanalyze t.pftrace",
@@ -97,6 +112,7 @@ TEST(a_bomb_is_refused_within_a_gibibyte) {
     VECTOR_FREE(zeros);
     VECTOR_FREE(member);
     VECTOR_FREE(bomb);
+    VECTOR_FREE(nest);
     scratch_free(scratch);
 }
 
