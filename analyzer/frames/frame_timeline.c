@@ -46,30 +46,62 @@ static Frame *add_frame(Analysis *analysis, Sightings *sightings, const Capture 
     return frame;
 }
 
+typedef struct Collected {
+    FrameList frames;
+    Map index; /* of the frames of earlier captures */
+} Collected;
+
+static Key identity_of(const Axis *axis, const TimelineFrame *seen) {
+    const int64_t parts[] = {(int64_t)axis->index, seen->pid, seen->token, seen->start_ns, (intptr_t)seen->layer};
+    return key_of_bytes(parts, sizeof parts);
+}
+
+/* Two recordings of one moment, or one file given twice, hold the same frames. */
+static size_t find_or_add(Analysis *analysis, Sightings *sightings, Collected *collected, const Capture *capture,
+                          const TimelineFrame *seen) {
+    const Axis *axis =
+        collected->index.count ? clocks_place_traced(analysis->clocks, capture, seen->start_ns).axis : NULL;
+    size_t earlier = axis ? map_get(&collected->index, identity_of(axis, seen)) : NO_INDEX;
+    if (earlier != NO_INDEX)
+        return earlier;
+    VECTOR_PUSH(collected->frames, add_frame(analysis, sightings, capture, seen));
+    return collected->frames.count - 1;
+}
+
+static void link_to_display(Frame *frame, const FrameList *frames, const Map *display_frames) {
+    size_t shown_by = map_get(display_frames, KEY(frame->timeline->display_token, 0));
+    if (frame->timeline->is_display)
+        frame->present_ns = frame_end_ns(frame);
+    else if (shown_by != NO_INDEX && known(frame->timeline->display_token))
+        frame->display = frames->items[shown_by];
+    if (frame->display && !(frame->timeline->jank_type & JANK_DROPPED))
+        frame->present_ns = frame_end_ns(frame->display);
+}
+
 static void collect(Analysis *analysis, Sightings *sightings) {
+    Collected collected = {0};
+    size_t indexed = 0;
     FOR_EACH(capture, analysis->bundle->captures) {
-        FrameList frames = {0};
+        for (; (*capture)->timeline.count && indexed < collected.frames.count; indexed++) {
+            const Frame *frame = collected.frames.items[indexed];
+            map_claim(&collected.index, identity_of(frame->axis, frame->timeline), indexed);
+        }
+        VECTOR(size_t) own = {0};
         Map display_frames = {0};
         FOR_EACH(seen, (*capture)->timeline) {
             if (!known(time_subtract(seen->end_ns, seen->start_ns)))
                 continue;
+            VECTOR_PUSH(own, find_or_add(analysis, sightings, &collected, *capture, seen));
             if (seen->is_display)
-                map_claim(&display_frames, KEY(seen->token, 0), frames.count);
-            VECTOR_PUSH(frames, add_frame(analysis, sightings, *capture, seen));
+                map_claim(&display_frames, KEY(seen->token, 0), *VECTOR_LAST(own));
         }
-        FOR_EACH(entry, frames) {
-            Frame *frame = *entry;
-            size_t shown_by = map_get(&display_frames, KEY(frame->timeline->display_token, 0));
-            if (frame->timeline->is_display)
-                frame->present_ns = frame_end_ns(frame);
-            else if (shown_by != NO_INDEX && known(frame->timeline->display_token))
-                frame->display = frames.items[shown_by];
-            if (frame->display && !(frame->timeline->jank_type & JANK_DROPPED))
-                frame->present_ns = frame_end_ns(frame->display);
-        }
+        FOR_EACH(at, own)
+            link_to_display(collected.frames.items[*at], &collected.frames, &display_frames);
         map_free(&display_frames);
-        VECTOR_FREE(frames);
+        VECTOR_FREE(own);
     }
+    map_free(&collected.index);
+    VECTOR_FREE(collected.frames);
 }
 
 /* A frame that the app finished in time is late by as much as the display frame that showed it. A dropped one cost its

@@ -178,6 +178,23 @@ TEST(a_frame_that_both_saw_is_one_row_on_the_windows_own_layer) {
     analysed_free(analysed);
 }
 
+TEST(a_frame_that_two_traces_recorded_is_one_row) {
+    Bytes early = {0}, late = {0};
+    add_layer_frame(&early, "A", 7, 1000, 2, 1);
+    add_layer_frame(&early, "A", 8, 1010, 25, 64);
+    add_layer_frame(&late, "A", 8, 1010, 25, 64);
+    add_layer_frame(&late, "B", 8, 1010, 3, 1);
+    add_layer_frame(&late, "A", 9, 1040, 4, 1);
+    Analysed *analysed = analyse(NO_FLAGS, MEMBERS({"early", bytes_text(&early)}, {"early-copy", bytes_text(&early)},
+                                                   {"late", bytes_text(&late)}));
+    assert_column(analysed, "duration_ns", "[2000000, 25000000, 3000000, 4000000]");
+    assert_json(analysed->report, "metrics.frames", "3");
+    assert_json(analysed->report, "metrics.janky_frames", "1");
+    analysed_free(analysed);
+    VECTOR_FREE(early);
+    VECTOR_FREE(late);
+}
+
 TEST(an_app_counts_a_vsync_once_by_its_longest_row_and_janky_if_any_is) {
     Bytes dump = window_at(2000), trace = {0};
     add_layer_frame(&trace, "A", 7, 1000, 8, 1);
@@ -221,6 +238,7 @@ int main(void) {
               CASE(frames_lost_between_polls_are_a_hole_and_not_idle_time),
               CASE(without_a_summary_a_holes_count_is_only_a_bound), CASE(legacy_rows_are_spread_over_their_poll),
               CASE(a_frame_that_both_saw_is_one_row_on_the_windows_own_layer),
+              CASE(a_frame_that_two_traces_recorded_is_one_row),
               CASE(an_app_counts_a_vsync_once_by_its_longest_row_and_janky_if_any_is),
               CASE(a_name_that_the_kernel_cut_is_the_same_app), CASE(a_key_has_no_hash_or_number_of_the_run));
 }
