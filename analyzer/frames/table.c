@@ -104,9 +104,16 @@ static const Column columns[] = {
     {"input", COLUMN_TEXT, DERIVED_INPUT, derive},
 };
 
+enum { ROWS_AHEAD = 8 };
+
 static void each_row(void *source, RowVisitor *visit, void *sink) {
-    FOR_EACH(frame, ((const Analysis *)source)->timeline.frames)
-        visit(sink, *frame);
+    const FrameList *frames = &((const Analysis *)source)->timeline.frames;
+    for (size_t i = 0; i < frames->count; i++) {
+        /* Writing by columns comes back to each frame long after it has left the cache. */
+        if (i + ROWS_AHEAD < frames->count)
+            prefetch(frames->items[i + ROWS_AHEAD], sizeof(Frame));
+        visit(sink, frames->items[i]);
+    }
 }
 
 static int64_t origin(void *source, const void *row, const Column *column) {

@@ -19,3 +19,11 @@ NEVER_NULL char *format_string_list(const char *format, va_list arguments) PRINT
 
 /* For a library's constructor that fails only for want of memory. */
 NEVER_NULL void *allocated(void *block);
+
+/* Starts to bring an object into the cache, where the processor cannot foresee that it comes next. */
+static inline __attribute__((always_inline)) void prefetch(const void *object, size_t size) {
+    enum { CACHE_LINE_BYTES = 64 };
+    for (size_t at = 0; at < size; at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)object + at);
+    __builtin_prefetch((const char *)object + size - 1);
+}

@@ -51,7 +51,7 @@ HOT bool precedes(HeapEntry a, HeapEntry b) {
 
 static void enter_block(MergeHead *head, BlockEntry *entry, size_t offset) {
     if (entry + 1 < head->cursor.last_block && entry[1].block)
-        prefetch_block(entry[1].block);
+        prefetch(entry[1].block, sizeof(SeriesBlock));
     head->entry = entry;
     head->entered = head->cursor.at = entry->block->bytes + offset;
     head->cursor.end = entry->block->bytes + entry->block->size;

@@ -107,20 +107,13 @@ HOT void series_append(Series *series, int64_t ns, const uint64_t *numbers, size
 /* NUMBERS(kind, name), as the last two arguments of series_append. */
 #define NUMBERS(...) (const uint64_t[]){__VA_ARGS__}, COUNT_OF(((const uint64_t[]){__VA_ARGS__}))
 
-/* Blocks lie anywhere, so the processor cannot foresee which comes next. */
-HOT void prefetch_block(const SeriesBlock *block) {
-    for (size_t at = 0; at < sizeof *block; at += 64)
-        __builtin_prefetch((const char *)block + at);
-    __builtin_prefetch((const char *)(block + 1) - 1);
-}
-
 /* Moves to the next record; false at the end. */
 HOT bool cursor_next(Cursor *cursor) {
     if (cursor->at == cursor->end) {
         if (cursor->next_block == cursor->last_block)
             return false;
         const BlockEntry *entry = cursor->next_block++;
-        prefetch_block(entry->block);
+        prefetch(entry->block, sizeof(SeriesBlock));
         cursor->at = entry->block->bytes;
         cursor->end = cursor->at + entry->block->size;
         cursor->ns = entry->first_ns;
