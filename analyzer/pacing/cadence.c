@@ -9,19 +9,25 @@ static const double window_ns = 0.5e9, lasting_ns = 1e9;
 
 /* Nothing aims at under 10 frames a second, or over 1,000. */
 static const double shortest_period_ns = 1e6, longest_period_ns = 1e8;
+static const double film_period_ns = 1e9 / 24;
 
 /* Periods nearer than this ratio are one cadence. */
 static const double like_ratio = 1.1;
 
 typedef struct Search {
     Frame *const *frames;
+    bool may_be_film;
     Values lengths; /* scratch */
 } Search;
 
 double cadence_tolerance_ns(const Frame *frame, double period_ns) {
     double interval_ns = fmin((double)frame->interval_ns, period_ns);
     /* The display presents on a vsync. A swap call comes when the work is done, and the buffer queue hides the rest. */
-    return frame->surface->basis == SOURCE_SWAP ? fmax(2 * interval_ns, period_ns) / 3 : interval_ns / 2;
+    if (frame->surface->basis == SOURCE_SWAP)
+        return fmax(2 * interval_ns, period_ns) / 3;
+    /* A period halfway between two vsyncs can only be kept by showing frames for the shorter and the longer in turn. */
+    bool is_halfway = fabs(fmod(period_ns / interval_ns, 1) - 0.5) < 0.05;
+    return is_halfway ? interval_ns : interval_ns / 2;
 }
 
 /* A whole number of the display's intervals or a rate that people choose, if it is that near. */
@@ -36,9 +42,22 @@ static double round_period(double period_ns, const Frame *frame) {
     return period_ns;
 }
 
+/* On 60 Hz a film's frames last two intervals and three in turn, so each pair of neighbours takes the same time. */
+static bool is_film(const Search *search, size_t first, size_t end) {
+    size_t pairs = 0;
+    for (size_t i = first + 1; i < end; i++) {
+        double pair_ns = (double)search->frames[i - 1]->duration_ns + (double)search->frames[i]->duration_ns;
+        double step_ns = (double)time_distance(search->frames[i - 1]->duration_ns, search->frames[i]->duration_ns);
+        pairs += fabs(pair_ns / (2 * film_period_ns) - 1) < 0.02 && step_ns < film_period_ns / 2;
+    }
+    return end - first >= WINDOW_FRAMES && pairs * 4 >= (end - first - 1) * 3;
+}
+
 /* Where most frames agree, their mean. Else the surface is after a rate that it cannot hold evenly: the slowest that
  * the display can show and that is no slower than its average. */
 static int64_t measure_period(Search *search, size_t first, size_t end) {
+    if (search->may_be_film && is_film(search, first, end))
+        return time_round(film_period_ns);
     Values *lengths = &search->lengths;
     lengths->count = 0;
     for (size_t i = first; i < end; i++)
@@ -138,8 +157,11 @@ static Cadences keep_lasting(Search *search, const Cadences *all) {
     return kept;
 }
 
-static Cadences find_cadences(const FrameList *frames) {
-    Search search = {.frames = frames->items};
+static Cadences find_cadences(const Analysis *analysis, const Surface *surface) {
+    const FrameList *frames = &surface->frames;
+    /* A game with a film's rhythm is missing every other frame at 30 FPS, unless it says otherwise. */
+    Search search = {.frames = frames->items,
+                     .may_be_film = !surface->never_idle || round(analysis->facts.target_fps) == 24};
     Cadences windows = measure_windows(&search, frames->count);
     move_borders(&search, &windows);
     Cadences lasting = keep_lasting(&search, &windows), cadences = {0};
@@ -168,7 +190,7 @@ void cadence_judge(Analysis *analysis, Surface *surface) {
         judge_frames(surface, (Cadence){0, surface->frames.count, target_ns});
         return;
     }
-    Cadences cadences = find_cadences(&surface->frames);
+    Cadences cadences = find_cadences(analysis, surface);
     FOR_EACH(cadence, cadences)
         judge_frames(surface, *cadence);
     VECTOR_FREE(cadences);
@@ -177,7 +199,7 @@ void cadence_judge(Analysis *analysis, Surface *surface) {
 /* The frames may have been narrowed since they were judged, so the periods are read back from their overruns. */
 Cadences cadences_kept(const Analysis *analysis, const Surface *surface) {
     if (!isnan(analysis->facts.target_fps))
-        return find_cadences(&surface->frames);
+        return find_cadences(analysis, surface);
     Cadences cadences = {0};
     for (size_t i = 0; i < surface->frames.count; i++) {
         const Frame *frame = surface->frames.items[i];

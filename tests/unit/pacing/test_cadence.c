@@ -34,6 +34,26 @@ TEST(a_game_that_misses_every_second_or_third_vsync_aims_at_60) {
     expect(game(BEATS({300, {AT_60, AT_60, AT_30}})), 100, 60, false, true);
 }
 
+/* Presents on a 60 Hz display, each up to 0.1 ms off its vsync. The frame numbered `late` stays an interval longer. */
+static Analysed *film(const char *const *flags, int late) {
+    Random random = {3};
+    Bytes dump = {0};
+    bytes_printf(&dump, "16666667\n");
+    for (long long frame = 0, vsync = 60000; frame < 127; frame++) {
+        vsync += 2 + frame % 2 + (frame == late);
+        long long ns = vsync * 16666667 + (long long)(1e5 * random_fraction(&random));
+        bytes_printf(&dump, "%lld\t%lld\t%lld\n", ns - 20000000, ns, ns - 18000000);
+    }
+    return analyse_bytes(flags, &dump);
+}
+
+TEST(a_film_shown_for_two_vsyncs_and_three_in_turn_is_no_jank) {
+    expect(film(NO_FLAGS, -1), 0, 24, false, false);
+    expect(film(FLAGS("--target-fps", "24"), -1), 0, 24, false, false);
+    expect(film(NO_FLAGS, 61), 1, 24, false, false);
+    expect(game(BEATS({300, {AT_30, 50}})), 150, 30, false, true);
+}
+
 TEST(swap_calls_may_jitter) {
     expect(game(BEATS({300, {AT_60 + 8, AT_60 - 8, AT_60}})), 0, 60, false, false);
     expect(game(BEATS({300, {AT_30 + 7, AT_30 - 7}})), 0, 30, false, false);
@@ -97,7 +117,8 @@ TEST(the_border_is_found_wherever_it_lies_and_through_jitter) {
 
 int main(void) {
     RUN_TESTS(CASE(a_steady_rate_is_no_jank), CASE(an_average_of_30_that_alternates_is_jank),
-              CASE(a_game_that_misses_every_second_or_third_vsync_aims_at_60), CASE(swap_calls_may_jitter),
+              CASE(a_game_that_misses_every_second_or_third_vsync_aims_at_60),
+              CASE(a_film_shown_for_two_vsyncs_and_three_in_turn_is_no_jank), CASE(swap_calls_may_jitter),
               CASE(a_missed_vsync_is_late_by_one_interval), CASE(a_lasting_drop_is_one_finding),
               CASE(a_brief_dip_is_jank_and_a_rise_is_nothing), CASE(a_stall_at_a_change_of_rate_is_still_late),
               CASE(nothing_aims_at_five_frames_a_second), CASE(a_target_says_the_cadence_outright),
