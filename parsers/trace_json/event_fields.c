@@ -6,16 +6,28 @@
 
 enum { MOST_ARGUMENTS = 256, LONGEST_NUMBER = 40 };
 
+/* Nearly every time and id is only digits, and too few to overflow. */
+HOT bool is_plain_number(const JsonScalar *scalar, int64_t *number) {
+    enum { MOST_DIGITS = 18 };
+    const char *at = scalar->text.data, *end = at + scalar->text.size;
+    if (at == end || end - at > MOST_DIGITS)
+        return false;
+    int64_t sum = 0;
+    for (; at < end && is_digit(*at); at++)
+        sum = sum * 10 + (*at - '0');
+    *number = sum;
+    return at == end;
+}
+
 /* Microseconds, as a decimal: a double would lose nanoseconds. */
 static int64_t read_time(JsonStream *json) {
     JsonScalar scalar;
     if (!json_scalar(json, &scalar))
         return UNKNOWN;
-    Text rest = scalar.text;
     int64_t ns;
-    if (text_take_integer(&rest, &ns) && !rest.size)
+    if (is_plain_number(&scalar, &ns))
         return time_multiply(ns, MICROSECOND_NS);
-    rest = scalar.text;
+    Text rest = scalar.text;
     if (!text_take_decimal(&rest, 3, &ns))
         return UNKNOWN;
     if (rest.size) {
@@ -44,8 +56,10 @@ static Label read_label(JsonStream *json) {
     JsonScalar scalar;
     if (!json_scalar(json, &scalar))
         return NO_LABEL;
-    Text rest = scalar.text;
     int64_t number;
+    if (is_plain_number(&scalar, &number))
+        return NUMBER_LABEL(number);
+    Text rest = scalar.text;
     if (text_take_integer(&rest, &number) && !rest.size && known(number))
         return NUMBER_LABEL(number);
     uint64_t handle;

@@ -1,6 +1,9 @@
 #include "parsers/trace_json/tokens.h"
 
 #include <inttypes.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 JsonStream json_stream_open(Reader *reader) {
     Text bytes = stream_peek(reader->stream, 1);
@@ -63,10 +66,18 @@ char json_peek(JsonStream *json) {
     return peek(json);
 }
 
-/* The first quote or backslash from `at` on, else `end`. It looks at eight bytes at a time, since a test for each byte
+/* The first quote or backslash from `at` on, else `end`. It looks at many bytes at a time, since a test for each byte
  * would be mispredicted at the end of every string. */
-static inline const char *find_special(const char *at, const char *end) {
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+HOT const char *find_special(const char *at, const char *end) {
+#ifdef __SSE2__
+    for (; end - at >= 16; at += 16) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)at);
+        unsigned found = (unsigned)_mm_movemask_epi8(
+            _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')), _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\'))));
+        if (found)
+            return at + __builtin_ctz(found);
+    }
+#else
     const uint64_t ones = UINT64_C(0x0101010101010101);
     for (uint64_t word; end - at >= 8; at += 8) {
         memcpy(&word, at, sizeof word);
@@ -82,7 +93,7 @@ static inline const char *find_special(const char *at, const char *end) {
 }
 
 /* The closing quote of a string whose content goes on at `at`; else `end`. */
-static inline const char *find_quote(const char *at, const char *end, bool *has_escape) {
+HOT const char *find_quote(const char *at, const char *end, bool *has_escape) {
     while ((at = find_special(at, end)) < end && *at != '"') {
         *has_escape = true;
         at += at + 1 < end ? 2 : 1;
@@ -97,7 +108,7 @@ static Text decode(JsonStream *json, Text quoted) {
                          : (Text){quoted.data + 1, quoted.size - 2};
 }
 
-static inline bool take_string(JsonStream *json, Text *content) {
+HOT bool take_string(JsonStream *json, Text *content) {
     bool has_escape = false;
     const char *quote;
     while ((quote = find_quote(json->at + 1, json->end, &has_escape)) == json->end)
@@ -125,7 +136,7 @@ static inline bool is_word_character(char c) {
     return is_digit(c) || c == '.' || c == '-' || c == '+' || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
 }
 
-static inline bool take_word(JsonStream *json, Text *word) {
+HOT bool take_word(JsonStream *json, Text *word) {
     const char *at = json->at;
     for (;;) {
         while (at < json->end && is_digit(*at))
