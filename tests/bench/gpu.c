@@ -36,7 +36,7 @@ static Measurement measure(Bench *bench, int slices) {
     char *name = format_string("%d-slices.pftrace", slices);
     const char *input = bench_input(bench, name, generate, &slices);
     free(name);
-    return bench_best(bench, WORDS("profile", input));
+    return bench_median(bench, WORDS("profile", input));
 }
 
 void run_benchmark(Bench *bench) {

@@ -25,9 +25,9 @@ void run_benchmark(Bench *bench) {
     Scenario scenario = {.frames = 1000000, .late_every = 50, .burst_frames = 600};
     const char *input = bench_input(bench, "million-frames.tar.zst", generate, &scenario);
     bench_print_title("A million frames");
-    bench_print_row("analyze --json", bench_best(bench, WORDS(input, "--json")), 0);
-    bench_print_row("analyze, with its three files", bench_best(bench, WORDS(input, "-o", bench_path(bench, "report"))),
-                    0);
+    bench_print_row("analyze --json", bench_median(bench, WORDS(input, "--json")), 0);
+    bench_print_row("analyze, with its three files",
+                    bench_median(bench, WORDS(input, "-o", bench_path(bench, "report"))), 0);
     fflush(stdout);
     process_call(run_in_chromium, bench_path(bench, "report/report.html"), NULL);
 }

@@ -64,11 +64,11 @@ static void generate(Bytes *out, const void *argument) {
     axis->write(out, axis->size);
 }
 
-static Measurement measure(Bench *bench, Axis axis) {
+static const char *input_of(Bench *bench, Axis axis) {
     char *name = format_string("%s-%d", axis.name, axis.size);
-    Measurement measurement = bench_analyze(bench, bench_input(bench, name, generate, &axis));
+    const char *input = bench_input(bench, name, generate, &axis);
     free(name);
-    return measurement;
+    return input;
 }
 
 void run_benchmark(Bench *bench) {
@@ -77,8 +77,11 @@ void run_benchmark(Bench *bench) {
                                 {"counters", 500, write_counters}, {"members", 2000, write_members},
                                 {"polls", 200, write_polls}};
     for (const Axis *axis = axes; axis < axes + COUNT_OF(axes); axis++) {
-        Measurement small = measure(bench, *axis);
-        Measurement large = measure(bench, (Axis){axis->name, axis->size * 10, axis->write});
+        const char *inputs[] = {input_of(bench, *axis),
+                                input_of(bench, (Axis){axis->name, axis->size * 10, axis->write})};
+        Measurement both[2];
+        bench_analyze_both(bench, inputs, both);
+        Measurement small = both[0], large = both[1];
         bench_print_title("Ten times the %s, from %d", axis->name, axis->size);
         bench_print_row("small", small, 0);
         bench_print_row("large", large, 0);

@@ -68,31 +68,56 @@ static const char **joined(const char *const *first, const char *const *second) 
     return words.items;
 }
 
-static Measurement fastest(Bench *bench, const char *const *command, const char *const *arguments, int runs) {
-    const char **words = joined(command, arguments), *log = bench_path(bench, "messages.txt");
-    Measurement best = process_measure(words, log);
-    while (--runs) {
-        Measurement next = process_measure(words, log);
-        best = next.wall_s < best.wall_s ? next : best;
-    }
-    free(words);
-    return best;
+typedef struct Contender {
+    const char **words; /* NULL if it does not take part */
+    Measurement median;
+} Contender;
+
+static int by_wall_time(const void *left, const void *right) {
+    return ORDER(((const Measurement *)left)->wall_s, ((const Measurement *)right)->wall_s);
 }
 
-static int runs(void) {
-    return bench_setting("RUNS", 3);
+/* They take turns, so that a machine whose speed wanders slows them all alike. Frees their words. */
+static void race(Bench *bench, Contender *contenders, size_t count, size_t runs) {
+    const char *log = bench_path(bench, "messages.txt");
+    Measurement *all = allocate(count * runs, sizeof *all);
+    for (size_t run = 0; run < runs; run++)
+        for (size_t i = 0; i < count; i++)
+            if (contenders[i].words)
+                all[i * runs + run] = process_measure(contenders[i].words, log);
+    for (size_t i = 0; i < count; i++) {
+        sort_items(&all[i * runs], runs, sizeof *all, by_wall_time);
+        contenders[i].median = all[i * runs + runs / 2];
+        free(contenders[i].words);
+    }
+    free(all);
+}
+
+static size_t runs(void) {
+    return (size_t)bench_setting("RUNS", 3);
 }
 
 Measurement bench_once(Bench *bench, const char *const *arguments) {
-    return fastest(bench, WORDS(bench->program), arguments, 1);
+    Contender only = {joined(WORDS(bench->program), arguments)};
+    race(bench, &only, 1, 1);
+    return only.median;
 }
 
-Measurement bench_best(Bench *bench, const char *const *arguments) {
-    return fastest(bench, WORDS(bench->program), arguments, runs());
+Measurement bench_median(Bench *bench, const char *const *arguments) {
+    Contender only = {joined(WORDS(bench->program), arguments)};
+    race(bench, &only, 1, runs());
+    return only.median;
 }
 
-Measurement bench_analyze(Bench *bench, const char *input) {
-    return bench_best(bench, WORDS("analyze", input, "-o", bench_path(bench, "report")));
+static const char **analyze_words(Bench *bench, const char *input) {
+    return joined(WORDS(bench->program), WORDS("analyze", input, "-o", bench_path(bench, "report")));
+}
+
+void bench_analyze_both(Bench *bench, const char *const inputs[2], Measurement measurements[2]) {
+    Contender both[] = {{analyze_words(bench, inputs[0])}, {analyze_words(bench, inputs[1])}};
+    race(bench, both, COUNT_OF(both), runs());
+    measurements[0] = both[0].median;
+    measurements[1] = both[1].median;
 }
 
 void bench_print_title(const char *format, ...) {
@@ -138,18 +163,19 @@ Measurement bench_compare(Bench *bench, BenchCase subject) {
     bool has_peer = peer_path && *peer_path;
     double bytes = plain_bytes(bench, subject);
     bench_print_title("%s%s", subject.title, bytes > 0 ? arena_format(&bench->arena, " (%.4g MB)", bytes / 1e6) : "");
-    Measurement ours = subject.arguments ? bench_best(bench, subject.arguments) : bench_analyze(bench, subject.input);
-    Measurement floor = {0}, peer = {0};
+    Contender all[] = {
+        {subject.arguments ? joined(WORDS(bench->program), subject.arguments) : analyze_words(bench, subject.input)},
+        {subject.floor ? joined(subject.floor, WORDS(subject.input)) : NULL},
+        {has_peer ? joined(WORDS(peer_path, "-Q", "SELECT count(*) FROM slice"), WORDS(subject.input)) : NULL}};
+    race(bench, all, COUNT_OF(all), runs());
+    Measurement ours = all[0].median, floor = all[1].median, peer = all[2].median;
     bench_print_row("gpuanalyze", ours, bytes);
     if (subject.floor) {
         floor_label = arena_format(&bench->arena, "%s %s", subject.floor[0], subject.floor[1] ?: "");
-        floor = fastest(bench, subject.floor, WORDS(subject.input), runs());
         bench_print_row(floor_label, floor, bytes);
     }
-    if (has_peer) {
-        peer = fastest(bench, WORDS(peer_path, "-Q", "SELECT count(*) FROM slice"), WORDS(subject.input), runs());
+    if (has_peer)
         bench_print_row("trace_processor", peer, bytes);
-    }
     if (subject.floor) {
         print_time_ratio("gpuanalyze", ours, floor_label, floor);
         printf("\n");

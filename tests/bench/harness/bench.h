@@ -34,12 +34,12 @@ typedef struct Measurement {
     double wall_s, cpu_s, peak_mb;
 } Measurement;
 
-/* Runs gpuanalyze with those arguments: once, or RUNS times for the fastest. If it fails, the benchmark stops. */
+/* Runs gpuanalyze with those arguments: once, or RUNS times for the median. If it fails, the benchmark stops. */
 Measurement bench_once(Bench *bench, const char *const *arguments);
-Measurement bench_best(Bench *bench, const char *const *arguments);
+Measurement bench_median(Bench *bench, const char *const *arguments);
 
-/* bench_best of a whole `analyze`, which writes its three files. */
-Measurement bench_analyze(Bench *bench, const char *input);
+/* A whole `analyze`, which writes its three files, of each input in turn. */
+void bench_analyze_both(Bench *bench, const char *const inputs[2], Measurement measurements[2]);
 
 /* A title with the columns' headings, and a row below it. Without `bytes` the row has no throughput. */
 void bench_print_title(const char *format, ...) PRINTF_LIKE(1, 2);
@@ -52,7 +52,7 @@ typedef struct BenchCase {
     const char *title, *input;
     const char *const *floor;     /* unpacks the input, which is added as its last word, to standard output; or NULL */
     bool peer;                    /* Perfetto's trace_processor reads this input too, if TRACE_PROCESSOR names it */
-    const char *const *arguments; /* NULL for bench_analyze's */
+    const char *const *arguments; /* NULL for a whole `analyze` */
 } BenchCase;
 
 /* Measures gpuanalyze, the floor and the peer, and prints them with their ratios. Returns gpuanalyze's figures. */
