@@ -70,7 +70,8 @@ static Text without_fences(Scanner *scanner, Text line) {
     if (!scanner->is_past_prose && text_split(line, "```", &prose, NULL)) {
         scanner->is_past_prose = true;
         /* One that ends the line may as well close a dump of one line. */
-        line = text_from(line, prose.size + strlen("```") < line.size ? prose.size : 0);
+        if (prose.size < line.size && line.size - prose.size > strlen("```"))
+            line = (Text){line.data + prose.size, line.size - prose.size};
     }
     if (!is_in_a_fence[(unsigned char)line.data[0]] && !is_in_a_fence[(unsigned char)line.data[line.size - 1]])
         return line;
