@@ -43,7 +43,8 @@ static la_int64_t on_seek(struct archive *archive, void *context, la_int64_t off
 static char *explain(const Unpacker *unpacker, DiagnosticId *id) {
     const Stream *source = unpacker->source;
     const char *reason = archive_error_string(unpacker->archive);
-    if (archive_errno(unpacker->archive) == ENOMEM)
+    /* libarchive takes some failed allocations for damage. malloc's errno, cleared before each step, tells them. */
+    if (archive_errno(unpacker->archive) == ENOMEM || errno == ENOMEM)
         out_of_memory();
     if (unpacker->ran_out) {
         *id = source->fault ? source->fault_id : DIAGNOSTIC_input_cut_short;
@@ -71,6 +72,7 @@ static size_t read_member(Stream *stream, char *buffer, size_t capacity) {
         const void *data = NULL;
         size_t size = 0;
         la_int64_t at = unpacker->given;
+        errno = 0;
         int result = archive_read_data_block(unpacker->archive, &data, &size, &at);
         unpacker->block_is_last = result != ARCHIVE_OK;
         unpacker->block_is_suspect = result != ARCHIVE_OK && result != ARCHIVE_EOF;
@@ -116,6 +118,7 @@ static Stream *filter_open(Stream *source, int (*support_filter)(struct archive 
     static const StreamKind kind = {read_member, unpacker_free, NULL};
     Unpacker *unpacker = unpacker_new(source, true);
     Stream *stream = stream_open(&kind, unpacker, source->share);
+    errno = 0;
     archive_read_support_format_raw(unpacker->archive);
     archive_read_support_format_empty(unpacker->archive);
     /* Anything but ARCHIVE_OK means that libarchive would run another program for it. */
@@ -149,6 +152,7 @@ static void report_fault(const Unpacker *unpacker, const ArchiveVisitor *visitor
 /* In the C locale libarchive loses a name that is not ASCII. */
 static int next_entry(Unpacker *unpacker, locale_t utf8, char **name) {
     locale_t before = uselocale(utf8);
+    errno = 0;
     int result = archive_read_next_header2(unpacker->archive, unpacker->entry);
     if (result == ARCHIVE_OK || result == ARCHIVE_WARN) {
         const char *path = archive_entry_pathname(unpacker->entry);
@@ -192,6 +196,7 @@ static int open_archive(Unpacker *unpacker, ArchiveFormat format) {
         if (unpacker->source->kind->seek)
             archive_read_set_seek_callback(unpacker->archive, on_seek);
     }
+    errno = 0;
     return archive_read_open1(unpacker->archive);
 }
 

@@ -25,6 +25,8 @@ Pattern *pattern_compile(const char *source, PatternScope scope, char **error) {
     PCRE2_SIZE offset;
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, options, &fault, &offset, NULL);
     if (!code) {
+        if (fault == PCRE2_ERROR_HEAP_FAILED)
+            out_of_memory();
         PCRE2_UCHAR message[128];
         pcre2_get_error_message(fault, message, sizeof message);
         *error = format_string("%s, at character %zu", (const char *)message, (size_t)offset);
@@ -45,6 +47,8 @@ bool pattern_matches(Pattern *pattern, const char *subject) {
         return !pattern;
     int result =
         pcre2_match(pattern->code, (PCRE2_SPTR)subject, PCRE2_ZERO_TERMINATED, 0, 0, pattern->match, pattern->context);
+    if (result == PCRE2_ERROR_NOMEMORY)
+        out_of_memory();
     pattern->gave_up |= result < 0 && result != PCRE2_ERROR_NOMATCH;
     return result >= 0;
 }

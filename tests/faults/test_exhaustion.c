@@ -52,6 +52,30 @@ TEST(each_failed_allocation_is_exit_3_or_harmless) {
     scratch_free(scratch);
 }
 
+/* The sample above may miss these few: libarchive reports them as damage, and PCRE2 as a bad or costly pattern. */
+TEST(a_librarys_failed_allocation_is_never_blamed_on_the_input) {
+    NEEDS_PLAIN_BUILD();
+    Scratch *scratch = scratch_new();
+    Bytes zip = {0};
+    Packer *packer = packer_open(&zip, CONTAINER_ZIP);
+    packer_add(packer, "a.txt", text_of("** Graphics info for pid 7 [com.a] **\nTotal frames rendered: 9\n"));
+    packer_add(packer, "b.txt", text_of("** Graphics info for pid 8 [com.b] **\nTotal frames rendered: 5\n"));
+    packer_close(packer);
+    scratch_write(scratch, "run.zip", bytes_text(&zip));
+    const char *command = "gpuanalyze export frames run.zip --app 'com.(a|b)'";
+    Outcome whole = scratch_run(scratch, PRELOAD "%s", command);
+    assert_exit(whole, 0);
+    long count = strtol(whole.err, NULL, 10);
+    assert_true(count > 50);
+    for (long number = 1; number <= count; number++) {
+        Outcome outcome = scratch_run(scratch, "FAIL_ALLOCATION=%ld " PRELOAD "%s", number, command);
+        if (outcome.code == 0 ? *outcome.err : outcome.code != 3 || !strstr(outcome.err, "memory"))
+            fail_at(__FILE__, __LINE__, "allocation %ld: exit %d, %s", number, outcome.code, outcome.err);
+    }
+    VECTOR_FREE(zip);
+    scratch_free(scratch);
+}
+
 TEST(a_write_that_fails_at_any_size_is_exit_3) {
     NEEDS_PLAIN_BUILD();
     Scratch *scratch = scratch_with_reports();
@@ -117,6 +141,8 @@ TEST(a_bomb_is_refused_within_a_gibibyte) {
 }
 
 int main(void) {
-    RUN_TESTS(CASE(each_failed_allocation_is_exit_3_or_harmless), CASE(a_write_that_fails_at_any_size_is_exit_3),
-              CASE(a_signal_while_writing_leaves_no_partial_file), CASE(a_bomb_is_refused_within_a_gibibyte));
+    RUN_TESTS(CASE(each_failed_allocation_is_exit_3_or_harmless),
+              CASE(a_librarys_failed_allocation_is_never_blamed_on_the_input),
+              CASE(a_write_that_fails_at_any_size_is_exit_3), CASE(a_signal_while_writing_leaves_no_partial_file),
+              CASE(a_bomb_is_refused_within_a_gibibyte));
 }
