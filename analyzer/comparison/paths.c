@@ -1,6 +1,7 @@
 #include "analyzer/comparison/paths.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <libgen.h>
 #include <sys/stat.h>
 
@@ -13,6 +14,8 @@ static int by_name(const struct dirent **left, const struct dirent **right) {
 bool folder_list(Arena *arena, const char *folder, Strings *names) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, by_name);
+    if (count < 0 && errno == ENOMEM)
+        out_of_memory();
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)

@@ -33,8 +33,15 @@ bool history_step(History *history, sqlite3_stmt *statement) {
     return code == SQLITE_ROW;
 }
 
-const char *column_name(sqlite3_stmt *statement, int column, Names *names) {
+const char *column_text(sqlite3_stmt *statement, int column) {
     const char *text = (const char *)sqlite3_column_text(statement, column);
+    if (!text && sqlite3_errcode(sqlite3_db_handle(statement)) == SQLITE_NOMEM)
+        out_of_memory();
+    return text;
+}
+
+const char *column_name(sqlite3_stmt *statement, int column, Names *names) {
+    const char *text = column_text(statement, column);
     return text ? names_intern(names, text_of(text)) : NULL;
 }
 
@@ -46,7 +53,7 @@ bool history_open(History *history, const char *site, Failure *failure) {
                   .failure = failure};
     check(history, sqlite3_open_v2(history->path, &history->database,
                                    SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL));
-    sqlite3_busy_timeout(history->database, PATIENCE_MS);
+    sqlite3_busy_timeout(allocated(history->database), PATIENCE_MS);
     history_execute(history, "PRAGMA foreign_keys = ON; PRAGMA cache_size = -65536; BEGIN IMMEDIATE");
     sqlite3_stmt *query = history_prepare(history, "PRAGMA user_version");
     int version = history_step(history, query) ? sqlite3_column_int(query, 0) : 0;

@@ -33,4 +33,5 @@ void history_execute(History *history, const char *sql);
 /* True while there is a row. After the last, the statement is ready for use again. */
 bool history_step(History *history, sqlite3_stmt *statement);
 
+const char *column_text(sqlite3_stmt *statement, int column);               /* until the next step */
 const char *column_name(sqlite3_stmt *statement, int column, Names *names); /* interned; or NULL */

@@ -6,8 +6,8 @@ static int64_t column_integer(sqlite3_stmt *query, int column) {
 }
 
 static const char *column_copy(sqlite3_stmt *query, int column, Arena *arena) {
-    const unsigned char *text = sqlite3_column_text(query, column);
-    return text ? arena_copy(arena, text, strlen((const char *)text) + 1, 1) : NULL;
+    const char *text = column_text(query, column);
+    return text ? arena_copy(arena, text, strlen(text) + 1, 1) : NULL;
 }
 
 static void load_run(Lab *lab, sqlite3_stmt *query) {
@@ -82,7 +82,7 @@ static void load_findings(History *history, Lab *lab) {
                 problem->title = column_name(query, 1, &lab->names) ?: problem->signature;
                 problem->owner = column_name(query, 3, &lab->names);
             }
-            problem->is_serious |= compare_strings((const char *)sqlite3_column_text(query, 2), "info") != 0;
+            problem->is_serious |= compare_strings(column_text(query, 2), "info") != 0;
             problem_add(lab, problem, *run, sqlite3_column_double(query, 4));
         }
     }

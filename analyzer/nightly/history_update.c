@@ -14,8 +14,8 @@ static void forget_the_changed(History *history, RecordFiles *files) {
     sqlite3_stmt *removal = history_prepare(history, "DELETE FROM runs WHERE id = ?");
     VECTOR(int64_t) stale = {0};
     while (history_step(history, query)) {
-        RecordFile *file = record_file_at(files, (const char *)sqlite3_column_text(query, 1) ?: "");
-        if (file && compare_strings(file->stamp, (const char *)sqlite3_column_text(query, 2)) == 0)
+        RecordFile *file = record_file_at(files, column_text(query, 1) ?: "");
+        if (file && compare_strings(file->stamp, column_text(query, 2)) == 0)
             file->is_stored = true;
         else
             VECTOR_PUSH(stale, sqlite3_column_int64(query, 0));

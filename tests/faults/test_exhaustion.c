@@ -52,7 +52,21 @@ TEST(each_failed_allocation_is_exit_3_or_harmless) {
     scratch_free(scratch);
 }
 
-/* The sample above may miss these few: libarchive reports them as damage, and PCRE2 as a bad or costly pattern. */
+/* Fails each of a command's first allocations in turn. */
+static void assert_only_memory_is_blamed(Scratch *scratch, const char *command, long most) {
+    Outcome whole = scratch_run(scratch, PRELOAD "%s", command);
+    assert_exit(whole, 0);
+    long count = strtol(whole.err, NULL, 10);
+    assert_true(count > 50);
+    for (long number = 1; number <= count && (number <= most || getenv("EVERY_ALLOCATION")); number++) {
+        Outcome outcome = scratch_run(scratch, "FAIL_ALLOCATION=%ld " PRELOAD "%s", number, command);
+        bool is_harmless = outcome.code == 0 && !*outcome.err && strcmp(outcome.out, whole.out) == 0;
+        if (!is_harmless && (outcome.code != 3 || !strstr(outcome.err, "memory")))
+            fail_at(__FILE__, __LINE__, "%s, allocation %ld: exit %d, %s", command, number, outcome.code, outcome.err);
+    }
+}
+
+/* A failed allocation can look like damage in libarchive, a bad pattern in PCRE2, and an empty folder in scandir. */
 TEST(a_librarys_failed_allocation_is_never_blamed_on_the_input) {
     NEEDS_PLAIN_BUILD();
     Scratch *scratch = scratch_new();
@@ -62,16 +76,9 @@ TEST(a_librarys_failed_allocation_is_never_blamed_on_the_input) {
     packer_add(packer, "b.txt", text_of("** Graphics info for pid 8 [com.b] **\nTotal frames rendered: 5\n"));
     packer_close(packer);
     scratch_write(scratch, "run.zip", bytes_text(&zip));
-    const char *command = "gpuanalyze export frames run.zip --app 'com.(a|b)'";
-    Outcome whole = scratch_run(scratch, PRELOAD "%s", command);
-    assert_exit(whole, 0);
-    long count = strtol(whole.err, NULL, 10);
-    assert_true(count > 50);
-    for (long number = 1; number <= count; number++) {
-        Outcome outcome = scratch_run(scratch, "FAIL_ALLOCATION=%ld " PRELOAD "%s", number, command);
-        if (outcome.code == 0 ? *outcome.err : outcome.code != 3 || !strstr(outcome.err, "memory"))
-            fail_at(__FILE__, __LINE__, "allocation %ld: exit %d, %s", number, outcome.code, outcome.err);
-    }
+    assert_only_memory_is_blamed(scratch, "gpuanalyze export frames run.zip --app 'com.(a|b)'", 500);
+    assert_exit(scratch_run(scratch, "mkdir lab; cp run.zip lab; gpuanalyze batch lab -o site"), 0);
+    assert_only_memory_is_blamed(scratch, "gpuanalyze index site", 200);
     VECTOR_FREE(zip);
     scratch_free(scratch);
 }
