@@ -93,6 +93,8 @@ HOT void series_append(Series *series, int64_t ns, const uint64_t *numbers, size
         step = 0;
     }
     SeriesBlock *block = series->last;
+    if (!block)
+        __builtin_unreachable(); /* an empty series has no room, and a record takes at least a byte */
     series->last_ns = ns;
     series->count++;
     uint8_t *at = pack_number(block->bytes + SERIES_BLOCK_BYTES - series->room, step);
