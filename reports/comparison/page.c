@@ -213,8 +213,7 @@ void render_comparison_page(FILE *out, const Document *document) {
     write_diagnostics(out, diagnostics);
     fputs("</main>\n<footer>Each run is one sample. Base and new are the medians of their runs, and the shift is the "
           "median difference between a new run and a base run. A change is called when it passes the floor and chance "
-          "does not "
-          "explain it. Only the gates decide the result. gpuanalyze " PROGRAM_VERSION "</footer>\n",
+          "does not explain it. Only the gates decide the result. gpuanalyze " PROGRAM_VERSION "</footer>\n",
           out);
     html_end(out, &shell);
     free(title);
