@@ -186,6 +186,25 @@ TEST(an_earlier_report_survives_a_failed_write) {
     scratch_free(scratch);
 }
 
+TEST(slow_work_shows_progress_on_a_terminal_and_nothing_in_a_pipe) {
+    Scratch *scratch = scratch_new();
+    if (scratch_run(scratch, "script --version").code != 0) {
+        scratch_free(scratch);
+        skip();
+    }
+    /* Both inputs stay open until the terminal, whose run starts second, has shown its progress. */
+    Outcome outcome = scratch_run(
+        scratch, "echo 'cat \"$ROOT/fixtures/dumps/gfxinfo-android11.txt\"; for try in $(seq 600); do "
+                 "grep -qs \"Reading.* 2 s\" screen && break; sleep 0.1; done' > feed\n"
+                 "sh feed | gpuanalyze - -o piped & piped=$!\n"
+                 "TERM=xterm script -fqec 'sh feed | gpuanalyze - -o shown' screen </dev/null >/dev/null &&\n"
+                 "wait $piped && grep -q 'Reading, 0 MB read' screen");
+    assert_exit(outcome, 0);
+    assert_string_equal(outcome.err, "");
+    assert_null(strstr(outcome.out, "Reading,"));
+    scratch_free(scratch);
+}
+
 TEST(help_has_examples_and_version_a_number) {
     Scratch *scratch = scratch_new();
     Outcome outcome = scratch_run(scratch, "gpuanalyze --help");
@@ -203,5 +222,7 @@ int main(void) {
               CASE(several_inputs_make_one_capture), CASE(every_table_has_a_header_in_csv_and_columns_in_json),
               CASE(a_lost_member_is_exit_1_only_under_strict), CASE(wrong_usage_is_exit_2_and_says_what_is_wrong),
               CASE(nothing_usable_is_exit_3_with_what_was_found_and_what_to_record),
-              CASE(an_earlier_report_survives_a_failed_write), CASE(help_has_examples_and_version_a_number));
+              CASE(an_earlier_report_survives_a_failed_write),
+              CASE(slow_work_shows_progress_on_a_terminal_and_nothing_in_a_pipe),
+              CASE(help_has_examples_and_version_a_number));
 }
