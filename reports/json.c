@@ -3,9 +3,10 @@
 #include "reports/writer.h"
 
 void render_summary_json(FILE *out, const Document *document) {
-    if (json_dumpf(document->summary, out, JSON_WRITING | JSON_ENSURE_ASCII | JSON_INDENT(2)) != 0 && !ferror(out))
-        out_of_memory();
-    fputc('\n', out);
+    Writer writer = {.out = out};
+    write_json(&writer, document->summary, JSON_INDENTED);
+    write_character(&writer, '\n');
+    writer_flush(&writer);
 }
 
 typedef struct ColumnWriter {

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "parsers/support/json.h"
-
 void writer_flush(Writer *writer) {
     fwrite(writer->buffer, 1, writer->size, writer->out);
     writer->size = 0;
@@ -87,26 +85,86 @@ void write_real(Writer *writer, double value) {
     write_string(writer, digits);
 }
 
-static int write_piece(const char *piece, size_t size, void *writer) {
-    write_text(writer, (Text){piece, size});
-    return 0;
+/* Control characters and those beyond ASCII. */
+static void write_escaped(Writer *writer, Text text, JsonStyle style) {
+    char *repaired = memchr(text.data, 0, text.size) ? NULL : text_repair(text);
+    json_t *value = allocated(repaired ? json_string(repaired) : json_stringn(text.data, text.size));
+    char *quoted = allocated(json_dumps(value, JSON_WRITING | (style == JSON_IN_PAGE ? 0 : JSON_ENSURE_ASCII)));
+    write_text(writer, (Text){quoted + 1, strlen(quoted) - 2});
+    free(quoted);
+    json_decref(value);
+    free(repaired);
+}
+
+/* jansson leaves `<` alone, and "<!--<script>" in a string would swallow the rest of a page. */
+static void write_quoted(Writer *writer, Text text, JsonStyle style) {
+    write_character(writer, '"');
+    for (size_t size; text.size; text = text_from(text, size)) {
+        const unsigned char *bytes = (const unsigned char *)text.data;
+        for (size = 0; size < text.size && (unsigned)(bytes[size] - ' ') < 0x60 && bytes[size] != '"' &&
+                       bytes[size] != '\\' && bytes[size] != '<';)
+            size++;
+        if (size) {
+            write_text(writer, text_first(text, size));
+        } else if (*bytes == '<') {
+            write_string(writer, style == JSON_IN_PAGE ? "\\u003c" : "<");
+            size = 1;
+        } else if (*bytes == '"' || *bytes == '\\') {
+            write_character(writer, '\\');
+            write_text(writer, text_first(text, size = 1));
+        } else {
+            while (size < text.size && (unsigned)(bytes[size] - ' ') >= 0x60)
+                size++;
+            write_escaped(writer, text_first(text, size), style);
+        }
+    }
+    write_character(writer, '"');
 }
 
 void write_json_string(Writer *writer, const char *string) {
-    if (!string) {
+    if (string)
+        write_quoted(writer, text_of(string), JSON_ON_A_LINE);
+    else
         write_string(writer, "null");
-        return;
+}
+
+static void start_line(Writer *writer, JsonStyle style, size_t depth) {
+    for (size_t i = 0; style == JSON_INDENTED && i <= 2 * depth; i++)
+        write_character(writer, i ? ' ' : '\n');
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): jansson bounds the depth of what it reads */
+static void write_nested(Writer *writer, json_t *value, JsonStyle style, size_t depth) {
+    if (json_is_object(value) || json_is_array(value)) {
+        void *member = json_object_iter(value);
+        size_t count = member ? json_object_size(value) : json_array_size(value);
+        write_character(writer, json_is_array(value) ? '[' : '{');
+        for (size_t i = 0; i < count; i++, member = json_object_iter_next(value, member)) {
+            if (i)
+                write_character(writer, ',');
+            start_line(writer, style, depth + 1);
+            if (member) {
+                write_quoted(writer, text_of(json_object_iter_key(member)), style);
+                write_string(writer, style == JSON_INDENTED ? ": " : ":");
+            }
+            write_nested(writer, member ? json_object_iter_value(member) : json_array_get(value, i), style, depth + 1);
+        }
+        if (count)
+            start_line(writer, style, depth);
+        write_character(writer, json_is_array(value) ? ']' : '}');
+    } else if (json_is_string(value)) {
+        write_quoted(writer, (Text){json_string_value(value), json_string_length(value)}, style);
+    } else if (json_is_integer(value)) {
+        write_integer(writer, json_integer_value(value));
+    } else if (!json_is_real(value)) {
+        write_string(writer, json_is_true(value) ? "true" : json_is_false(value) ? "false" : "null");
+    } else if (json_real_value(value) == floor(json_real_value(value)) ||
+               !write_short_fraction(writer, json_real_value(value))) {
+        char digits[32];
+        write_text(writer, (Text){digits, json_dumpb(value, digits, sizeof digits, JSON_WRITING)});
     }
-    size_t plain = 0;
-    while ((unsigned char)(string[plain] - ' ') <= '~' - ' ' && string[plain] != '"' && string[plain] != '\\')
-        plain++;
-    if (!string[plain]) {
-        write_character(writer, '"');
-        write_text(writer, (Text){string, plain});
-        write_character(writer, '"');
-        return;
-    }
-    json_t *value = json_of_string(string);
-    json_dump_callback(value, write_piece, writer, JSON_WRITING | JSON_ENSURE_ASCII);
-    json_decref(value);
+}
+
+void write_json(Writer *writer, const json_t *value, JsonStyle style) {
+    write_nested(writer, (json_t *)value, style, 0); /* jansson walks objects only through mutable pointers */
 }

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "parsers/support/text.h"
+#include "parsers/support/json.h"
 
 typedef struct Writer {
     FILE *out;
@@ -34,3 +34,9 @@ void write_real(Writer *writer, double value);
 
 /* Quoted, in ASCII; NULL is null. */
 void write_json_string(Writer *writer, const char *string);
+
+/* All but a page's is ASCII, so that no control character from an input can reach a terminal. */
+typedef enum JsonStyle { JSON_ON_A_LINE, JSON_INDENTED, JSON_IN_PAGE } JsonStyle;
+
+/* The bytes that jansson would write, in a fifth of its time. NULL is null. */
+void write_json(Writer *writer, const json_t *value, JsonStyle style);

@@ -16,6 +16,7 @@ void attribution_free(Attribution *attribution) {
     VECTOR_FREE(attribution->segments);
     VECTOR_FREE(attribution->nodes);
     VECTOR_FREE(attribution->evidence);
+    VECTOR_FREE(attribution->places);
     slice_kinds_free(&attribution->slice_kinds);
     lookups_free(attribution->lookups);
 }

@@ -92,7 +92,8 @@ typedef struct Attribution {
     /* Kept from one work to the next. */
     SliceKinds slice_kinds;
     struct Lookups *lookups;
-    uint64_t events_read; /* slices and states so far, for a caller that bounds its effort */
+    VECTOR(uint32_t) places; /* see attribution_place */
+    uint64_t events_read;    /* slices and states so far, for a caller that bounds its effort */
 } Attribution;
 
 /* Forgets the last work's segments, nodes and evidence. */
@@ -117,21 +118,6 @@ typedef struct Costs {
 
 Costs attribution_costs(const Attribution *attribution, size_t first);
 
-/* One cause's time within one thread's slices of one label, and within their children. */
-typedef struct SliceTime {
-    const char *label;
-    double ns;
-    size_t node; /* that has the most of it */
-} SliceTime;
-
-typedef VECTOR(SliceTime) SliceTimes;
-
-/* Of the segments from index `first` on, in the order of their nodes. The caller frees the vector. */
-SliceTimes attribution_by_slice(Attribution *attribution, size_t first, CauseId cause);
-
-/* The same for a part of that time: what lies within the slices of `whole`, which is one of the above. */
-SliceTimes attribution_within(Attribution *attribution, size_t first, CauseId cause, const SliceTime *whole);
-
 /* Appends evidence with these words and all else unknown. The pointer is valid until the next call. */
 Evidence *attribution_claim(Attribution *attribution, const char *format, ...) PRINTF_LIKE(2, 3);
 
@@ -143,6 +129,14 @@ const char *process_of(const Thread *thread);
 
 static inline const SliceNode *attribution_node(const Attribution *attribution, size_t index) {
     return index == NO_INDEX ? NULL : &attribution->nodes.items[index];
+}
+
+/* A map from small numbers that never needs emptying: the caller keeps the number's place in a list of its own here,
+ * and believes what it finds only if the list agrees. The pointer is valid until the next call. */
+static inline uint32_t *attribution_place(Attribution *attribution, size_t number) {
+    while (attribution->places.count <= number)
+        VECTOR_PUSH(attribution->places, 0);
+    return &attribution->places.items[number];
 }
 
 static inline int64_t segment_end_ns(const Segment *segment) {

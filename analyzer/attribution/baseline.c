@@ -1,5 +1,6 @@
 #include "analyzer/attribution/baseline.h"
 
+#include "analyzer/attribution/cause_time.h"
 #include "parsers/support/statistics.h"
 
 enum { LEAST_SAMPLES = 3 };
@@ -23,7 +24,9 @@ void baseline_add_sample(Baseline *baseline, Attribution *attribution) {
         CpuWork work = factors_cpu_work(attribution, cause);
         record(baseline, cause, running_label, work.running_ns);
         record(baseline, cause, full_speed_label, work.full_speed_ns);
-        SliceTimes times = attribution_by_slice(attribution, 0, cause);
+        CauseTime all = cause_time_of(attribution, 0, cause);
+        SliceTimes times = cause_time_by_slice(&all, NULL);
+        cause_time_free(&all);
         FOR_EACH(time, times)
             record(baseline, cause, time->label, time->ns);
         VECTOR_FREE(times);

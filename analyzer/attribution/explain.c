@@ -1,5 +1,7 @@
 #include "analyzer/attribution/explain.h"
 
+#include "analyzer/attribution/cause_time.h"
+
 enum { MOST_WAIT_DEPTH = 4, MOST_DEPTH_SEARCHED = 256 };
 
 /* A sentence says of a sum what holds for this much of it. */
@@ -49,22 +51,22 @@ static size_t end_of_descendants(const Attribution *attribution, size_t node) {
 }
 
 /* The cause's longest segment within the node, in the state that the thread was in the most. */
-static Segment leading_segment(const Attribution *attribution, size_t first, CauseId cause, size_t node) {
-    size_t end = node == NO_INDEX ? 0 : end_of_descendants(attribution, node);
-    Segment longest[STATE_UNINTERRUPTIBLE + 1] = {0};
+static Segment leading_segment(const CauseTime *all, size_t node) {
+    static const Segment none;
+    size_t end = node == NO_INDEX ? 0 : end_of_descendants(all->attribution, node);
+    const Segment *longest[] = {&none, &none, &none, &none, [STATE_UNINTERRUPTIBLE] = &none};
     double total_ns[COUNT_OF(longest)] = {0};
     StateKind most = STATE_UNKNOWN;
-    for (size_t i = first; i < attribution->segments.count; i++) {
-        const Segment *segment = &attribution->segments.items[i];
+    FOR_EACH(each, all->segments) {
+        const Segment *segment = *each;
         StateKind kind = segment->state.kind;
-        if (segment->cause != cause || (node != NO_INDEX && (segment->node < node || segment->node >= end)))
+        if (node != NO_INDEX && (segment->node < node || segment->node >= end))
             continue;
         total_ns[kind] += (double)segment->length_ns;
         most = total_ns[kind] > total_ns[most] ? kind : most;
-        if (segment->length_ns > longest[kind].length_ns)
-            longest[kind] = *segment;
+        longest[kind] = segment->length_ns > longest[kind]->length_ns ? segment : longest[kind];
     }
-    return longest[most];
+    return *longest[most];
 }
 
 /* The slice to name after "under": the nearest around the node whose name gives another cause than the node's own,
@@ -116,11 +118,12 @@ static bool lies_in(const Attribution *attribution, const Segment *segment, cons
     return around && segment->thread == node->slice.thread;
 }
 
-static Summed sum_up(const Attribution *attribution, size_t first, const Segment *leading, const SliceNode *node) {
+static Summed sum_up(const CauseTime *all, const Segment *leading, const SliceNode *node) {
+    const Attribution *attribution = all->attribution;
     double total_ns = 0, thread_ns = 0, state_ns = 0, before_ns = 0, outside_ns = 0;
-    for (size_t i = first; i < attribution->segments.count; i++) {
-        const Segment *segment = &attribution->segments.items[i];
-        if (segment->cause != leading->cause || (node && !lies_in(attribution, segment, node)))
+    FOR_EACH(each, all->segments) {
+        const Segment *segment = *each;
+        if (node && !lies_in(attribution, segment, node))
             continue;
         double ns = (double)segment->length_ns;
         total_ns += ns;
@@ -134,11 +137,12 @@ static Summed sum_up(const Attribution *attribution, size_t first, const Segment
                     outside_ns >= nearly_all_ns};
 }
 
-static Evidence *claim_segment(Attribution *attribution, size_t first, const Segment *segment, const SliceNode *node,
+static Evidence *claim_segment(const CauseTime *all, const Segment *segment, const SliceNode *node,
                                const SliceNode *context) {
+    Attribution *attribution = all->attribution;
     if (segment->claim)
         return attribution_claim(attribution, "%s", segment->claim);
-    Summed summed = sum_up(attribution, first, segment, node);
+    Summed summed = sum_up(all, segment, node);
     const char *who = attribution_thread_name(attribution, segment->thread);
     const char *verb = node && !summed.is_one_state ? "was" : verb_of(segment);
     if (!summed.is_one_thread && segment->cause != CAUSE_UNKNOWN)
@@ -186,24 +190,24 @@ static void claim_part(Attribution *attribution, const SliceTime *part, const Sl
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): at most MOST_WAIT_DEPTH deep */
-static void explain(Attribution *attribution, size_t first, CauseId cause, const Baseline *baseline) {
-    double total_ns = attribution_costs(attribution, first).ns[cause],
-           typical_ns = baseline_of_label(baseline, cause, NULL);
+static void explain(CauseTime *all, CauseId cause, const Baseline *baseline) {
+    Attribution *attribution = all->attribution;
+    double total_ns = all->ns, typical_ns = baseline_of_label(baseline, cause, NULL);
     if (total_ns <= 0)
         return;
     double excess_ns = fmax(total_ns - typical_ns, 0);
-    SliceTimes times = attribution_by_slice(attribution, first, cause);
+    SliceTimes times = cause_time_by_slice(all, NULL);
     SliceTime time = slice_with_excess(attribution, &times, cause, baseline, naming_share * excess_ns);
     if (time.node != NO_INDEX) {
         VECTOR_FREE(times);
-        times = attribution_within(attribution, first, cause, &time);
+        times = cause_time_by_slice(all, &time);
     }
     SliceTime part = slice_with_excess(attribution, &times, cause, baseline, part_share * excess_ns);
     VECTOR_FREE(times);
-    Segment segment = leading_segment(attribution, first, cause, time.node);
+    Segment segment = leading_segment(all, time.node);
     const SliceNode *node = attribution_node(attribution, time.node),
                     *context = node ? context_of(attribution, node) : NULL;
-    Evidence *evidence = claim_segment(attribution, first, &segment, node, context);
+    Evidence *evidence = claim_segment(all, &segment, node, context);
     if (node) {
         point_at(attribution, evidence, &time, cause, baseline);
         explain_subject(attribution, segment.claim ? NULL : subject_of(attribution, node, context));
@@ -225,23 +229,24 @@ static void explain(Attribution *attribution, size_t first, CauseId cause, const
 }
 
 /* An app may mix toolkits, so the one whose slices hold most of the cause's time comes before the Work's. */
-static const Toolkit *toolkit_of_cause(const Attribution *attribution, CauseId cause) {
+static const Toolkit *toolkit_of_cause(const CauseTime *all) {
+    const Attribution *attribution = all->attribution;
     const Toolkit *toolkit = NULL;
     double lead_ns = 0;
-    FOR_EACH(segment, attribution->segments) {
-        const SliceNode *node = attribution_node(attribution, segment->node);
-        if (segment->cause != cause)
-            continue;
+    FOR_EACH(segment, all->segments) {
+        const SliceNode *node = attribution_node(attribution, (*segment)->node);
         toolkit = toolkit ?: node ? node->toolkit : NULL;
-        lead_ns += (double)(node && node->toolkit ? segment->length_ns : -segment->length_ns);
+        lead_ns += (double)(node && node->toolkit ? (*segment)->length_ns : -(*segment)->length_ns);
     }
     return lead_ns > 0 ? toolkit : attribution->work.toolkit;
 }
 
 void explain_cause(Attribution *attribution, CauseId cause, const Baseline *baseline) {
     attribution->subject = NULL;
-    attribution->toolkit = toolkit_of_cause(attribution, cause);
-    explain(attribution, 0, cause, baseline);
+    CauseTime all = cause_time_of(attribution, 0, cause);
+    attribution->toolkit = toolkit_of_cause(&all);
+    explain(&all, cause, baseline);
+    cause_time_free(&all);
 }
 
 void explain_thread(Attribution *attribution, ThreadSpan span) {
@@ -254,8 +259,11 @@ void explain_thread(Attribution *attribution, ThreadSpan span) {
     CauseId most = CAUSE_UNKNOWN;
     for (CauseId cause = 0; cause < CAUSE_COUNT; cause++)
         most = costs.ns[cause] > costs.ns[most] ? cause : most;
-    if (most != CAUSE_UNKNOWN)
-        explain(attribution, first, most, NULL);
+    if (most != CAUSE_UNKNOWN) {
+        CauseTime all = cause_time_of(attribution, first, most);
+        explain(&all, most, NULL);
+        cause_time_free(&all);
+    }
     attribution->wait_depth--;
     attribution->segments.count = first;
     attribution->nodes.count = first_node;

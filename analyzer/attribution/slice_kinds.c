@@ -27,6 +27,7 @@ static void match_toolkit(SliceKind *kind, const Toolkit *toolkit, const char *n
 
 static SliceKind classify(Names *names, const Toolkit *toolkit, const char *name) {
     SliceKind kind = {.label = label_of(names, name), .detail = DETAIL_FULL};
+    kind.label_id = names_id(names, text_of(kind.label));
     if (toolkit)
         match_toolkit(&kind, toolkit, name);
     for (size_t i = 0; toolkits[i]; i++)
@@ -40,11 +41,11 @@ static SliceKind classify(Names *names, const Toolkit *toolkit, const char *name
     return kind;
 }
 
-SliceKind slice_kind_of(SliceKinds *kinds, Names *names, const Toolkit *toolkit, const char *name) {
+const SliceKind *slice_kind_of(SliceKinds *kinds, Names *names, const Toolkit *toolkit, const char *name) {
     size_t index = map_claim(&kinds->index, KEY(name, toolkit), kinds->known.count);
     if (index == kinds->known.count)
         VECTOR_PUSH(kinds->known, classify(names, toolkit, name));
-    return kinds->known.items[index];
+    return &kinds->known.items[index];
 }
 
 void slice_kinds_free(SliceKinds *kinds) {

@@ -15,11 +15,12 @@ typedef enum Detail {
 
 typedef struct SliceKind {
     const char *label; /* the name without what differs from frame to frame; interned */
-    CauseId cause;     /* CAUSE_UNKNOWN if it names none */
-    bool is_wait;      /* it is among the cause's `waits`, and not its `work` */
-    bool is_frame;     /* doFrame, or a toolkit's like of it */
-    bool is_handoff;   /* the UI thread waits in it for RenderThread */
-    bool is_phase;     /* its cause counts only within doFrame */
+    NameId label_id;
+    CauseId cause;   /* CAUSE_UNKNOWN if it names none */
+    bool is_wait;    /* it is among the cause's `waits`, and not its `work` */
+    bool is_frame;   /* doFrame, or a toolkit's like of it */
+    bool is_handoff; /* the UI thread waits in it for RenderThread */
+    bool is_phase;   /* its cause counts only within doFrame */
     bool is_between_frames;
     Detail detail;
     const Toolkit *toolkit; /* whose pattern gave the cause; or NULL */
@@ -30,6 +31,6 @@ typedef struct SliceKinds {
     Map index;
 } SliceKinds;
 
-/* `name` is interned, and `toolkit` may be NULL. */
-SliceKind slice_kind_of(SliceKinds *kinds, Names *names, const Toolkit *toolkit, const char *name);
+/* `name` is interned, and `toolkit` may be NULL. The result is valid until the next call. */
+NEVER_NULL const SliceKind *slice_kind_of(SliceKinds *kinds, Names *names, const Toolkit *toolkit, const char *name);
 void slice_kinds_free(SliceKinds *kinds);

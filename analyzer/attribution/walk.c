@@ -16,19 +16,6 @@ typedef struct Walk {
     int handoffs;
 } Walk;
 
-static void inherit(SliceNode *node, const Attribution *attribution) {
-    const SliceNode *parent = attribution_node(attribution, node->parent);
-    if (!parent)
-        return;
-    node->running = parent->running;
-    node->waiting = parent->waiting;
-    node->either = parent->either;
-    node->in_frame = parent->in_frame;
-    node->in_handoff = parent->in_handoff;
-    node->hides_calls = parent->hides_calls;
-    node->toolkit = parent->toolkit;
-}
-
 /* Without doFrame's marker, a phase that no other slice holds is taken to be some frame's. */
 static bool seems_in_frame(const Attribution *attribution, const SliceNode *node) {
     return attribution->work.lacks_markers && node->parent == NO_INDEX && !node->kind.is_between_frames &&
@@ -36,43 +23,60 @@ static bool seems_in_frame(const Attribution *attribution, const SliceNode *node
 }
 
 static void add_node(Attribution *attribution, const Slice *slice, size_t parent) {
-    SliceNode node = {.slice = *slice, .parent = parent};
-    node.kind = slice_kind_of(&attribution->slice_kinds, attribution->names, attribution->work.toolkit, slice->name);
-    inherit(&node, attribution);
-    node.in_frame |= node.kind.is_frame || seems_in_frame(attribution, &node);
-    node.in_handoff |= node.kind.is_handoff;
-    CauseId id = node.kind.cause;
+    static const SliceNode outside;
+    VECTOR_RESERVE(attribution->nodes, attribution->nodes.count + 1);
+    const SliceNode *around = attribution_node(attribution, parent) ?: &outside;
+    SliceNode *node = &attribution->nodes.items[attribution->nodes.count++];
+    node->slice = *slice;
+    node->kind = *slice_kind_of(&attribution->slice_kinds, attribution->names, attribution->work.toolkit, slice->name);
+    node->parent = parent;
+    node->in_frame = around->in_frame || node->kind.is_frame || seems_in_frame(attribution, node);
+    node->in_handoff = around->in_handoff || node->kind.is_handoff;
+    node->toolkit = node->kind.toolkit ?: around->toolkit;
+    node->running = around->running;
+    node->waiting = around->waiting;
+    node->either = around->either;
+    node->hides_calls = around->hides_calls;
+    CauseId id = node->kind.cause;
     const Cause *cause = cause_of(id);
-    node.toolkit = node.kind.toolkit ?: node.toolkit;
-    bool is_part = (node.hides_calls && !cause->is_never_hidden) || (cause->part_of & CAUSE_BIT(node.running));
-    if (id && !is_part && (node.in_frame || !node.kind.is_phase)) {
-        node.either = id;
-        node.running = node.kind.is_wait ? node.running : id;
-        node.waiting = node.kind.is_wait || cause->waits_in_work ? id : CAUSE_UNKNOWN;
-        node.hides_calls = cause->hides_calls && !node.kind.is_wait;
+    bool is_part = (node->hides_calls && !cause->is_never_hidden) || (cause->part_of & CAUSE_BIT(node->running));
+    if (id && !is_part && (node->in_frame || !node->kind.is_phase)) {
+        node->either = id;
+        node->running = node->kind.is_wait ? node->running : id;
+        node->waiting = node->kind.is_wait || cause->waits_in_work ? id : CAUSE_UNKNOWN;
+        node->hides_calls = cause->hides_calls && !node->kind.is_wait;
     }
-    VECTOR_PUSH(attribution->nodes, node);
+}
+
+typedef struct Loading {
+    Attribution *attribution;
+    int64_t start_ns;
+    size_t open;
+} Loading;
+
+static void load_slice(void *context, const Slice *slice) {
+    Loading *loading = context;
+    Attribution *attribution = loading->attribution;
+    attribution->events_read++;
+    /* Its end was lost, so it would seem to hold all that follows. */
+    bool lacks_end = slice->is_unfinished && !attribution->work.is_cut_short;
+    if (lacks_end && slice->start_ns >= loading->start_ns && !attribution->wait_depth)
+        attribution->doubts |= DOUBT(UNMATCHED_MARKERS);
+    if (lacks_end || slice->is_instant || !slice->name)
+        return;
+    size_t open = loading->open;
+    for (const SliceNode *around; (around = attribution_node(attribution, open)); open = around->parent)
+        if (around->slice.depth < slice->depth && around->slice.end_ns > slice->start_ns)
+            break;
+    loading->open = attribution->nodes.count;
+    add_node(attribution, slice, open);
 }
 
 size_t attribution_load_slices(Attribution *attribution, ThreadSpan span) {
-    Slices slices = {0};
-    thread_slices(span.thread, span.start_ns, span.end_ns, &slices);
-    attribution->events_read += slices.count + 1;
-    size_t first = attribution->nodes.count, open = NO_INDEX;
-    FOR_EACH(slice, slices) {
-        /* Its end was lost, so it would seem to hold all that follows. */
-        bool lacks_end = slice->is_unfinished && !attribution->work.is_cut_short;
-        if (lacks_end && slice->start_ns >= span.start_ns && !attribution->wait_depth)
-            attribution->doubts |= DOUBT(UNMATCHED_MARKERS);
-        if (lacks_end || slice->is_instant || !slice->name)
-            continue;
-        for (const SliceNode *around; (around = attribution_node(attribution, open)); open = around->parent)
-            if (around->slice.depth < slice->depth && around->slice.end_ns > slice->start_ns)
-                break;
-        add_node(attribution, slice, open);
-        open = attribution->nodes.count - 1;
-    }
-    VECTOR_FREE(slices);
+    size_t first = attribution->nodes.count;
+    attribution->events_read++;
+    thread_visit_slices(span.thread, span.start_ns, span.end_ns, load_slice,
+                        &(Loading){attribution, span.start_ns, NO_INDEX});
     return first;
 }
 

@@ -70,7 +70,7 @@ void hotspots_mark_own(Hotspots *hotspots, size_t count, const Toolkit *toolkit,
         if (!known(each->times.self_ns) || name_matches(platform_threads, each->thread) ||
             name_matches(platform_categories, each->category) || name_matches(platform_slices, each->name))
             continue;
-        SliceKind kind = slice_kind_of(&kinds, names, toolkit, each->name);
+        SliceKind kind = *slice_kind_of(&kinds, names, toolkit, each->name);
         each->is_own = kind.detail == DETAIL_FULL && kind.cause == CAUSE_UNKNOWN;
         count -= each->is_own;
     }

@@ -76,7 +76,7 @@ static void follow_receipt(BinderMatcher *matcher, Trace *trace, int64_t ns, con
 
 static void follow(BinderMatcher *matcher, Trace *trace, const Source *source, int64_t ns, Cursor *cursor) {
     BinderKind kind = (BinderKind)cursor_take(cursor);
-    uint32_t thread = source_thread(source, cursor_take(cursor), ns);
+    uint32_t thread = source_thread(source, source->calling, cursor_take(cursor), ns);
     BinderSend send = {.transaction = (uint32_t)cursor_take(cursor)};
     if (kind != BINDER_RECEIVED) {
         matcher->has_sends = true;

@@ -67,7 +67,7 @@ HOT CpuState *claim_cpu(Scheduler *scheduler, size_t number) {
 }
 
 HOT Task *take_task(const Scheduler *scheduler, const Source *source, int64_t ns, Cursor *cursor) {
-    uint32_t thread = source_thread(source, cursor_take(cursor), ns);
+    uint32_t thread = source_thread(source, source->scheduled, cursor_take(cursor), ns);
     return thread ? &scheduler->tasks[thread - 1] : NULL;
 }
 

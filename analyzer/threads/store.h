@@ -49,10 +49,18 @@ typedef struct ThreadStore {
     size_t too_deep; /* slices that were left out */
 } ThreadStore;
 
+/* Who had a tid when it was last asked for. */
+typedef struct Holder {
+    int64_t until_ns;
+    uint32_t thread;
+    ThreadLog *log; /* NULL before the first time */
+} Holder;
+
 typedef struct Source {
     Capture *capture;
-    int64_t shift_ns;  /* from its clock to the axis */
-    uint32_t *threads; /* by a ThreadLog's index: its Thread's plus one, or 0 for the idle thread */
+    int64_t shift_ns;            /* from its clock to the axis */
+    uint32_t *threads;           /* by a ThreadLog's index: its Thread's plus one, or 0 for the idle thread */
+    Holder *scheduled, *calling; /* likewise, for the scheduler's events and for binder's */
 } Source;
 
 /* One capture's part of a thread. */
@@ -104,10 +112,15 @@ static inline int64_t source_end_ns(const Source *source) {
     return source->capture->end_ns + source->shift_ns;
 }
 
-/* The trace's thread plus one, for one that a journal names at that time of the trace; 0 for the idle thread. */
-HOT uint32_t source_thread(const Source *source, uint64_t index, int64_t ns) {
-    const ThreadRecords *records = &source->capture->threads;
-    if (records->reuses_tids)
-        index = thread_log_at(records->threads.items[index], ns - source->shift_ns)->index;
-    return source->threads[index];
+/* The trace's thread plus one, for one that a journal names at that time of the trace; 0 for the idle thread. Ask in
+ * order of time. */
+HOT uint32_t source_thread(const Source *source, Holder *holders, uint64_t index, int64_t ns) {
+    Holder *holder = &holders[index];
+    if (__builtin_expect(ns > holder->until_ns || !holder->log, 0)) {
+        holder->log =
+            thread_log_at(holder->log ?: source->capture->threads.threads.items[index], ns - source->shift_ns);
+        holder->until_ns = holder->log->later ? holder->log->later->born_ns + source->shift_ns - 1 : INT64_MAX;
+        holder->thread = source->threads[holder->log->index];
+    }
+    return holder->thread;
 }

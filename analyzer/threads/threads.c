@@ -24,7 +24,7 @@ static void add_source(Builder *builders, Analysis *analysis, Capture *capture) 
     Moment start = clocks_place_traced(analysis->clocks, capture, capture->start_ns);
     int64_t shift_ns = time_subtract(start.ns, capture->start_ns);
     if (start.axis && is_real_time(start.ns) && is_real_time(time_add(capture->end_ns, shift_ns)))
-        VECTOR_PUSH(builders[start.axis->index].sources, (Source){capture, shift_ns, NULL});
+        VECTOR_PUSH(builders[start.axis->index].sources, (Source){.capture = capture, .shift_ns = shift_ns});
 }
 
 Cpu *trace_claim_cpu(Trace *trace, size_t number) {
@@ -129,8 +129,12 @@ static void build_piece(void *context, size_t job, size_t worker) {
 
 static void build_from_journals(Builder *builder) {
     uint64_t events = 0;
-    FOR_EACH(source, builder->sources)
-        events += source->capture->threads.scheduling.series.count;
+    FOR_EACH(source, builder->sources) {
+        const ThreadRecords *records = &source->capture->threads;
+        events += records->scheduling.series.count;
+        source->scheduled = allocate(records->threads.count, sizeof(Holder));
+        source->calling = allocate(records->threads.count, sizeof(Holder));
+    }
     FOR_EACH(part, builder->parts)
         events += part->log->slices.series.count;
     Building building = {.builder = builder};
@@ -162,8 +166,11 @@ static Trace *build_trace(Builder *builder, const Axis *axis) {
                         (int64_t)(trace->unmatched_ends + trace->unfinished_slices),
                         "slices lack one end: %zu have no begin, and %zu never finish", trace->unmatched_ends,
                         trace->unfinished_slices);
-    FOR_EACH(source, builder->sources)
+    FOR_EACH(source, builder->sources) {
         free(source->threads);
+        free(source->scheduled);
+        free(source->calling);
+    }
     VECTOR_FREE(builder->sources);
     VECTOR_FREE(builder->parts);
     return trace;

@@ -39,23 +39,27 @@ static inline bool suffix_is_spaced(uint64_t suffix) {
 
 /* One thread, as one capture tells of it. It never moves. */
 typedef struct ThreadLog {
-    Label pid, tid;
+    /* The kernel gives a dead thread's tid to a new one. Journals may name any holder of a tid: see thread_log_at. */
+    struct ThreadLog *last; /* a short cut to the last holder, which may be this one */
+    int64_t last_after_ns;  /* after when it holds: INT64_MAX in one that is neither the first nor the last */
+    int64_t first_ns;       /* of its events; INT64_MAX before any */
+
+    Label tid;
     uint32_t index; /* among the capture's */
     NameId name;    /* or 0; a parser may set it */
     int64_t named_ns;
     bool is_kernel_task, pid_is_marked;
-    const struct ThreadLog *sibling; /* the thread that created it, in the same process; or NULL */
+    uint32_t earlier_holders;
     Journal slices;
-
-    /* The kernel gives a dead thread's tid to a new one. Journals may name any holder of a tid: see thread_log_at. */
-    int64_t first_ns;               /* of its events; INT64_MAX before any */
-    int64_t born_ns;                /* UNKNOWN in the first holder */
-    struct ThreadLog *later, *last; /* the next holder, and the last of all; or NULL */
+    Label pid;
+    const struct ThreadLog *sibling; /* the thread that created it, in the same process; or NULL */
+    int64_t born_ns;                 /* UNKNOWN in the first holder */
+    struct ThreadLog *later;         /* the next holder; or NULL */
 } ThreadLog;
 
 /* The holder of the tid at that time: `log`, or a later one. */
 HOT ThreadLog *thread_log_at(ThreadLog *log, int64_t ns) {
-    if (log->later && ns >= log->last->born_ns)
+    if (__builtin_expect(ns > log->last_after_ns, 1))
         return log->last;
     while (log->later && ns >= log->later->born_ns)
         log = log->later;
@@ -94,7 +98,6 @@ typedef struct ThreadRecords {
     Journal scheduling, binder, async;
     VECTOR(LostEvents) losses;
     VECTOR(CpuFacts) cpus;
-    bool reuses_tids;
 
     /* While reading. */
     Map thread_index, counter_index;

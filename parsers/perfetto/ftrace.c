@@ -72,12 +72,13 @@ static void record_piece(Decoder *decoder) {
     decoder->next = piecemeal->events;
 }
 
-static void decode_and_record(FtraceBundle *bundle, Text message, const Field *fields) {
+static void decode_and_record(FtraceBundle *bundle, Text message, Field *fields) {
     Piecemeal piecemeal;
     piecemeal.bundle = bundle;
     piecemeal.decoder = (Decoder){&bundle->reader->bundle->limits, piecemeal.events,
                                   piecemeal.events + COUNT_OF(piecemeal.events), record_piece, false};
-    ftrace_decode_events(&piecemeal.decoder, message, fields);
+    ftrace_decode_compact(&piecemeal.decoder, fields[BUNDLE_COMPACT].bytes);
+    ftrace_decode_whole(&piecemeal.decoder, message, fields);
     record_piece(&piecemeal.decoder);
     bundle->perfetto->damaged |= piecemeal.decoder.damaged;
 }
@@ -86,7 +87,7 @@ static void decode_and_record(FtraceBundle *bundle, Text message, const Field *f
 static bool read_bundle(Perfetto *perfetto, const Sequence *sequence, Text message, const DecodedBundle *decoded) {
     Field gathered[BUNDLE_FIELDS] = {0};
     if (!decoded)
-        ftrace_gather_fields(message, &perfetto->damaged, gathered);
+        wire_gather(message, &perfetto->damaged, gathered, BUNDLE_FIELDS);
     const Field *fields = decoded ? decoded->fields : gathered;
     if (fields[BUNDLE_CPU].value >= MOST_CPUS) {
         perfetto->damaged = true;
@@ -97,10 +98,12 @@ static bool read_bundle(Perfetto *perfetto, const Sequence *sequence, Text messa
                            UNKNOWN,  UNKNOWN, {0}};
     if (bundle.hops && !bundle.hops->count)
         return false;
-    if (decoded)
-        ftrace_record_events(&bundle, decoded->events, decoded->count);
-    else
-        decode_and_record(&bundle, message, fields);
+    if (decoded) {
+        ftrace_record_events(&bundle, decoded->events + decoded->whole_count, decoded->count - decoded->whole_count);
+        ftrace_record_events(&bundle, decoded->events, decoded->whole_count);
+    } else {
+        decode_and_record(&bundle, message, gathered);
+    }
     VECTOR_FREE(bundle.comms);
     if (known(bundle.first_ns) && record_time(reader, bundle.first_ns))
         record_time(reader, bundle.last_ns);

@@ -19,9 +19,16 @@ enum {
     BUNDLE_FIELDS
 };
 
+enum { EVENT_PRINT = 3, FTRACE_EVENT_NUMBERS = 538 };
+
+/* By its field in FtraceEvent: whether ftrace_record_events has a use for an event. */
+extern const bool ftrace_events_read[FTRACE_EVENT_NUMBERS];
+
 typedef enum DecodedKind {
+    DECODED_END, /* a marker that ends a slice, as most are written */
     DECODED_MARKER,
-    DECODED_MESSAGE, /* any other whole event */
+    DECODED_MESSAGE, /* any other whole event that is read */
+    DECODED_TIME,    /* stands for those that are not */
     DECODED_COMM,    /* the next name for compact events to refer to */
     DECODED_COMPACT_SWITCH,
     DECODED_COMPACT_WAKING,
@@ -37,7 +44,7 @@ typedef struct DecodedEvent {
         HashedName comm;
         struct {
             uint32_t number; /* its field in FtraceEvent */
-            uint64_t flags;
+            uint32_t flags;
             Text body;
         } message;
         struct {
@@ -55,17 +62,16 @@ typedef struct Decoder {
     bool damaged;
 } Decoder;
 
-/* Fills fields[n] with the bundle's field n, for each but its events. They must be zeroed. */
-void ftrace_gather_fields(Text message, bool *damaged, Field fields[BUNDLE_FIELDS]);
-
-/* The compact events, then the others. */
-void ftrace_decode_events(Decoder *decoder, Text message, const Field fields[BUNDLE_FIELDS]);
+/* A bundle's compact events, of its field BUNDLE_COMPACT; and the others, with which its fields are gathered too. The
+ * compact ones are recorded first. */
+void ftrace_decode_compact(Decoder *decoder, Text message);
+void ftrace_decode_whole(Decoder *decoder, Text message, Field fields[BUNDLE_FIELDS]);
 
 typedef struct DecodedBundle {
     const char *bytes; /* by which it is known */
     Field fields[BUNDLE_FIELDS];
-    const DecodedEvent *events;
-    size_t count;
+    const DecodedEvent *events; /* the whole ones, then the compact */
+    size_t whole_count, count;
 } DecodedBundle;
 
 /* Some of the bundles in a run of packets, in order. The others are damaged or did not fit, and are decoded in their

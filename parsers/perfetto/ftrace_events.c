@@ -32,32 +32,6 @@ HOT ThreadLog *named_task(const FtraceBundle *bundle, int64_t ns, Field pid, Fie
     return task;
 }
 
-/* FtraceEvent's fields. */
-enum {
-    EVENT_SCHED_SWITCH = 4,
-    EVENT_CPU_FREQUENCY = 11,
-    EVENT_CPU_FREQUENCY_LIMITS = 12,
-    EVENT_SCHED_WAKEUP = 17,
-    EVENT_SCHED_BLOCKED_REASON = 18,
-    EVENT_SCHED_WAKING = 20,
-    EVENT_DIRECT_RECLAIM_BEGIN = 46,
-    EVENT_DIRECT_RECLAIM_END = 47,
-    EVENT_BINDER_TRANSACTION = 50,
-    EVENT_BINDER_RECEIVED = 51,
-    EVENT_SCHED_WAKEUP_NEW = 114,
-    EVENT_TASK_NEWTASK = 235,
-    EVENT_TASK_RENAME = 236,
-    EVENT_GENERIC = 327,
-    EVENT_GPU_FREQUENCY = 332,
-    EVENT_GPU_MEM_TOTAL = 340,
-    EVENT_THERMAL_TEMPERATURE = 341,
-    EVENT_CDEV_UPDATE = 342,
-    EVENT_KGSL_GPU_FREQUENCY = 509,
-    EVENT_BATCH_QUEUED = 534,
-    EVENT_BATCH_SUBMITTED = 535,
-    EVENT_BATCH_RETIRED = 537,
-};
-
 typedef struct KernelRecord {
     int64_t ns;
     uint64_t pid, flags;
@@ -180,29 +154,40 @@ static void read_retired(const FtraceBundle *bundle, const KernelRecord *event) 
     ftrace_read_kgsl(bundle, event->ns, event->pid, KGSL_RETIRED, event->fields);
 }
 
-static EventReader *const event_readers[] = {
-    [EVENT_SCHED_SWITCH] = read_switch,
-    [EVENT_CPU_FREQUENCY] = read_cpu_frequency,
-    [EVENT_CPU_FREQUENCY_LIMITS] = read_cpu_limits,
-    [EVENT_SCHED_WAKEUP] = read_waking,
-    [EVENT_SCHED_BLOCKED_REASON] = read_blocked_reason,
-    [EVENT_SCHED_WAKING] = read_waking,
-    [EVENT_DIRECT_RECLAIM_BEGIN] = read_reclaim_begin,
-    [EVENT_DIRECT_RECLAIM_END] = read_reclaim_end,
-    [EVENT_BINDER_TRANSACTION] = read_binder_send,
-    [EVENT_BINDER_RECEIVED] = read_binder_receive,
-    [EVENT_SCHED_WAKEUP_NEW] = read_waking,
-    [EVENT_TASK_NEWTASK] = read_new_task,
-    [EVENT_TASK_RENAME] = read_rename,
-    [EVENT_GPU_FREQUENCY] = read_gpu_frequency,
-    [EVENT_GPU_MEM_TOTAL] = read_memory_total,
-    [EVENT_THERMAL_TEMPERATURE] = read_temperature,
-    [EVENT_CDEV_UPDATE] = read_cooling,
-    [EVENT_KGSL_GPU_FREQUENCY] = read_kgsl_frequency,
-    [EVENT_BATCH_QUEUED] = read_queued,
-    [EVENT_BATCH_SUBMITTED] = read_submitted,
-    [EVENT_BATCH_RETIRED] = read_retired,
-};
+/* By their fields in FtraceEvent. */
+/* clang-format off */
+#define EVENT_READERS(X) \
+    X(4, read_switch) /* sched_switch */ \
+    X(11, read_cpu_frequency) /* cpu_frequency */ \
+    X(12, read_cpu_limits) /* cpu_frequency_limits */ \
+    X(17, read_waking) /* sched_wakeup */ \
+    X(18, read_blocked_reason) /* sched_blocked_reason */ \
+    X(20, read_waking) /* sched_waking */ \
+    X(46, read_reclaim_begin) /* mm_vmscan_direct_reclaim_begin */ \
+    X(47, read_reclaim_end) /* mm_vmscan_direct_reclaim_end */ \
+    X(50, read_binder_send) /* binder_transaction */ \
+    X(51, read_binder_receive) /* binder_transaction_received */ \
+    X(114, read_waking) /* sched_wakeup_new */ \
+    X(235, read_new_task) /* task_newtask */ \
+    X(236, read_rename) /* task_rename */ \
+    X(332, read_gpu_frequency) /* gpu_frequency */ \
+    X(340, read_memory_total) /* gpu_mem_total */ \
+    X(341, read_temperature) /* thermal_temperature */ \
+    X(342, read_cooling) /* cdev_update */ \
+    X(509, read_kgsl_frequency) /* kgsl_gpu_frequency */ \
+    X(534, read_queued) /* kgsl_adreno_cmdbatch_queued */ \
+    X(535, read_submitted) /* kgsl_adreno_cmdbatch_submitted */ \
+    X(537, read_retired) /* kgsl_adreno_cmdbatch_retired */
+/* clang-format on */
+enum { EVENT_GENERIC = 327 };
+
+#define X(number, reader) [number] = (reader),
+static EventReader *const event_readers[FTRACE_EVENT_NUMBERS] = {EVENT_READERS(X)};
+#undef X
+
+#define X(number, reader) [number] = true,
+const bool ftrace_events_read[FTRACE_EVENT_NUMBERS] = {[EVENT_PRINT] = true, [EVENT_GENERIC] = true, EVENT_READERS(X)};
+#undef X
 
 __attribute__((noinline)) static void read_body(const FtraceBundle *bundle, int64_t ns, const DecodedEvent *decoded) {
     KernelRecord event = {.ns = ns, .pid = (uint64_t)decoded->pid, .flags = decoded->message.flags};
@@ -218,15 +203,21 @@ HOT ThreadLog *compact_task(const FtraceBundle *bundle, int64_t ns, const Decode
 }
 
 void ftrace_record_events(FtraceBundle *bundle, const DecodedEvent *events, size_t count) {
+    enum { AHEAD = 8 };
     Reader *reader = bundle->reader;
+    const Names *names = &reader->bundle->names;
     for (const DecodedEvent *event = events; event < events + count; event++) {
+        if (events + count - event > AHEAD)
+            names_prefetch(names, event[AHEAD].marker.name.digest);
         if (event->kind == DECODED_COMM) {
             NameId name = reader_hashed_name_id(reader, &event->comm);
             VECTOR_PUSH(bundle->comms, name);
             continue;
         }
         int64_t ns = event_time(bundle, event->timestamp);
-        if (event->kind == DECODED_MARKER)
+        if (event->kind == DECODED_END)
+            record_mark(reader, task_seen_at(record_task(reader, event->pid), ns), ns, MARK_END, (SliceName){0});
+        else if (event->kind == DECODED_MARKER)
             record_marker(reader, ns, record_task(reader, event->pid), &event->marker);
         else if (event->kind == DECODED_COMPACT_SWITCH)
             record_switch(reader, ns, bundle->cpu, NULL, switch_reason(event->compact.detail),
@@ -234,9 +225,9 @@ void ftrace_record_events(FtraceBundle *bundle, const DecodedEvent *events, size
         else if (event->kind == DECODED_COMPACT_WAKING)
             record_waking(reader, ns, bundle->cpu, NULL, (event->compact.detail & IN_INTERRUPT_FLAGS) != 0,
                           compact_task(bundle, ns, event));
-        else if (event->message.number < COUNT_OF(event_readers) && event_readers[event->message.number])
-            read_body(bundle, ns, event);
-        else if (event->message.number == EVENT_GENERIC)
+        else if (event->kind == DECODED_MESSAGE && event->message.number == EVENT_GENERIC)
             ftrace_read_generic(bundle, ns, (uint64_t)event->pid, event->message.body);
+        else if (event->kind == DECODED_MESSAGE)
+            read_body(bundle, ns, event);
     }
 }

@@ -39,6 +39,11 @@ HOT const uint8_t *take_word_varint(const uint8_t *at, uint64_t *value) {
     return at + ((unsigned)__builtin_ctzll(stops) >> 3) + 1;
 }
 
+HOT uint32_t join_short_varint(uint32_t sevens) {
+    sevens -= (sevens & 0x7F007F00) >> 1;
+    return (sevens & 0x3FFF) | (sevens >> 16) << 14;
+}
+
 /* The same for four bytes, which any length or pid fits. */
 HOT const uint8_t *take_short_varint(const uint8_t *at, uint32_t *value) {
     uint32_t word;
@@ -46,16 +51,18 @@ HOT const uint8_t *take_short_varint(const uint8_t *at, uint32_t *value) {
     uint32_t stops = ~word & 0x80808080;
     if (__builtin_expect(!stops, 0))
         return NULL;
-    word &= (stops ^ (stops - 1)) & 0x7F7F7F7F;
-    word -= (word & 0x7F007F00) >> 1;
-    *value = (word & 0x3FFF) | (word >> 16) << 14;
+    *value = join_short_varint(word & (stops ^ (stops - 1)) & 0x7F7F7F7F);
     return at + ((unsigned)__builtin_ctz(stops) >> 3) + 1;
 }
 
-/* A length is nearly always one byte, or nearly always four, by the recorder's version. */
+/* A short length takes one byte, or is padded to four, by the recorder's version. Four can be read. */
 HOT const uint8_t *take_length(const uint8_t *at, uint32_t *value) {
-    *value = *at;
-    return *value < 0x80 ? at + 1 : take_short_varint(at, value);
+    uint32_t word;
+    memcpy(&word, at, sizeof word);
+    *value = word & 0x7F;
+    if (!(word & 0x80))
+        return at + 1;
+    return word >> 8 == 0x8080 ? at + 4 : take_short_varint(at, value);
 }
 
 HOT bool wire_varint(Wire *wire, uint64_t *value) {

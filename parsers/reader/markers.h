@@ -4,11 +4,11 @@
 #include "parsers/reader/kernel.h"
 
 typedef struct Marker {
+    /* A slice's base name, or a counter's name. Of an async marker, `text` is all that follows the pid. */
+    HashedName name;
     char letter; /* 0 for text that is no marker */
     bool is_malformed;
     int64_t pid;
-    /* A slice's base name, or a counter's name. Of an async marker, `text` is all that follows the pid. */
-    HashedName name;
     union {
         uint64_t suffix;
         double value;

@@ -33,7 +33,9 @@ static ThreadLog *claim_thread(Reader *reader, Key key, Label pid, Label tid) {
     size_t index = map_claim(&records->thread_index, key, records->threads.count);
     if (index == records->threads.count) {
         ThreadLog *thread = ARENA_NEW(&reader->bundle->arena, ThreadLog);
-        *thread = (ThreadLog){.pid = pid,
+        *thread = (ThreadLog){.last = thread,
+                              .last_after_ns = INT64_MIN,
+                              .pid = pid,
                               .tid = tid,
                               .index = (uint32_t)index,
                               .named_ns = UNKNOWN,
@@ -80,17 +82,19 @@ static void hand_over_slices(ThreadLog *old, ThreadLog *new) {
 ThreadLog *task_born_at(Reader *reader, ThreadLog *task, int64_t ns) {
     enum { MOST_HOLDERS = 64 };
     ThreadLog *first = task;
-    size_t holders = 1;
-    for (; task->later && ns >= task->later->born_ns; holders++)
-        task = task->later;
+    task = thread_log_at(task, ns);
     /* Two CPUs' clocks can put a thread's first event a little before its birth. */
-    if (task->later || holders == MOST_HOLDERS || time_subtract(ns, task->first_ns) <= MILLISECOND_NS)
+    if (task->later || task->earlier_holders + 1 == MOST_HOLDERS || time_subtract(ns, task->first_ns) <= MILLISECOND_NS)
         return task;
-    ThreadLog *new = task->later = claim_thread(reader, KEY(holders, task->tid.number), NO_LABEL, task->tid);
-    new->is_kernel_task = reader->capture->threads.reuses_tids = true;
+    ThreadLog *new = task->later =
+        claim_thread(reader, KEY(task->earlier_holders + 1, task->tid.number), NO_LABEL, task->tid);
+    new->is_kernel_task = true;
+    new->earlier_holders = task->earlier_holders + 1;
     new->born_ns = new->first_ns = ns;
-    for (ThreadLog *holder = first; holder != new; holder = holder->later)
-        holder->last = new;
+    first->last_after_ns = ns - 1;
+    if (task != first)
+        task->last_after_ns = INT64_MAX;
+    first->last = new;
     if (task->named_ns >= ns) {
         record_task_name(new, task->named_ns, task->name);
         task->name = 0;

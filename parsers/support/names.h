@@ -36,6 +36,12 @@ static inline NameSlot *names_slot(const Names *names, Key digest) {
     }
 }
 
+/* Any digest will do. */
+static inline void names_prefetch(const Names *names, Key digest) {
+    if (names->slots)
+        __builtin_prefetch(&names->slots[(uint32_t)digest.first & (names->slot_count - 1)]);
+}
+
 static inline const char *names_string(const Names *names, NameId id) {
     return id ? names->texts.items[id - 1].data : NULL;
 }

@@ -12,16 +12,6 @@ typedef struct Output {
     bool is_first_row;
 } Output;
 
-static int write_chunk(const char *bytes, size_t size, void *writer) {
-    write_text(writer, (Text){bytes, size});
-    return 0;
-}
-
-static void write_value(Output *output, const json_t *value) {
-    if (json_dump_callback(value, write_chunk, &output->writer, JSON_WRITING | JSON_ENSURE_ASCII | JSON_COMPACT) != 0)
-        out_of_memory();
-}
-
 static void start_row(Output *output) {
     write_string(&output->writer, output->is_first_row ? "\n" : ",\n");
     output->is_first_row = false;
@@ -31,7 +21,7 @@ static void write_row(void *sink, const void *row) {
     Output *output = sink;
     json_t *shown = masked_row(output->document, row);
     start_row(output);
-    write_value(output, shown);
+    write_json(&output->writer, shown, JSON_ON_A_LINE);
     json_decref(shown);
 }
 
@@ -79,7 +69,7 @@ static void write_object(Output *output, json_t *object, const char *prefix) {
         if (!*prefix && json_object_size(value))
             write_object(output, value, path);
         else
-            write_value(output, value);
+            write_json(&output->writer, value, JSON_ON_A_LINE);
         free(path);
     }
     const ProfileRows *rows = output->document->profile;

@@ -72,23 +72,10 @@ void html_print(FILE *out, const char *format, ...) {
     va_end(arguments);
 }
 
-/* jansson leaves `<` alone, and "<!--<script>" in a string would swallow the rest of the page. */
-static int write_json_piece(const char *bytes, size_t size, void *writer) {
-    Text rest = {bytes, size};
-    for (const char *found; (found = memchr(rest.data, '<', rest.size));) {
-        write_text(writer, text_first(rest, (size_t)(found - rest.data)));
-        write_string(writer, "\\u003c");
-        rest = text_from(rest, (size_t)(found - rest.data) + 1);
-    }
-    write_text(writer, rest);
-    return 0;
-}
-
 void html_json(FILE *out, const char *id, const json_t *value) {
     html_print(out, "<script type=\"application/json\" id=\"%s\">", id);
     Writer writer = {.out = out};
-    if (json_dump_callback(value ? value : json_null(), write_json_piece, &writer, JSON_WRITING | JSON_COMPACT) != 0)
-        out_of_memory();
+    write_json(&writer, value, JSON_IN_PAGE);
     writer_flush(&writer);
     fputs("</script>\n", out);
 }

@@ -13,7 +13,6 @@ typedef struct CpuUser {
 
 typedef struct CpuUsers {
     VECTOR(CpuUser) all;
-    Map index;
     ThreadStates states;
     CpuRuns runs;
 } CpuUsers;
@@ -48,10 +47,12 @@ static void count_users(Attribution *attribution, const Segment *segment, CpuUse
     trace_cpu_runs(attribution->work.trace, cpu, segment->start_ns, segment_end_ns(segment), &users->runs);
     attribution->events_read += users->states.count + users->runs.count;
     FOR_EACH(run, users->runs) {
-        size_t at = map_claim(&users->index, KEY(run->thread, 0), users->all.count);
-        if (at == users->all.count)
+        uint32_t *at = attribution_place(attribution, run->thread ? run->thread->index + 1 : 0);
+        if (*at >= users->all.count || users->all.items[*at].longest.thread != run->thread) {
+            *at = (uint32_t)users->all.count;
             VECTOR_PUSH(users->all, (CpuUser){*run, 0});
-        CpuUser *user = &users->all.items[at];
+        }
+        CpuUser *user = &users->all.items[*at];
         user->ns += (double)time_subtract(run->end_ns, run->start_ns);
         if (time_subtract(run->end_ns, run->start_ns) > time_subtract(user->longest.end_ns, user->longest.start_ns))
             user->longest = *run;
@@ -99,7 +100,6 @@ static void follow(Attribution *attribution, const Segment *longest) {
     VECTOR_FREE(users.all);
     VECTOR_FREE(users.states);
     VECTOR_FREE(users.runs);
-    map_free(&users.index);
 }
 
 const Cause cpu_wait_cause = {
