@@ -84,17 +84,6 @@ static bool is_running(const Segment *segment, CauseId cause) {
     return segment->cause == cause && segment->state.kind == STATE_RUNNING;
 }
 
-static double time_under(Attribution *attribution, CauseId cause, const Condition *condition) {
-    const Trace *trace = attribution->work.trace;
-    Core *cores = lookup_cores(attribution);
-    double ns = 0;
-    FOR_EACH(segment, attribution->segments)
-        if (is_running(segment, cause) && segment->state.cpu < trace->cpus.count &&
-            condition->holds(attribution, &cores[segment->state.cpu], segment))
-            ns += (double)segment->length_ns;
-    return ns;
-}
-
 /* Compiling blocks nothing, but shows that the app's code was still being interpreted. */
 static bool claim_jit(Attribution *attribution, ThreadSpan work) {
     const Thread *jit = work.thread ? lookup_app_threads(attribution, work.thread->pid).jit : NULL;
@@ -135,21 +124,30 @@ bool bundle_is_throttling(const Bundle *bundle) {
 const char *factors_find(Attribution *attribution, CauseId cause, double least_running_ns) {
     double running_ns = 0;
     ThreadSpan on_ui = {NULL, UNKNOWN, UNKNOWN};
+    const Trace *trace = attribution->work.trace;
+    if (!trace)
+        return NULL;
+    Core *cores = lookup_cores(attribution);
+    double under_ns[COUNT_OF(conditions)] = {0};
     FOR_EACH(segment, attribution->segments) {
         if (!is_running(segment, cause))
             continue;
         running_ns += (double)segment->length_ns;
         if (segment->thread == attribution->work.ui_thread)
             on_ui = (ThreadSpan){segment->thread, time_min(on_ui.start_ns, segment->start_ns), segment_end_ns(segment)};
+#pragma GCC unroll 4
+        for (size_t i = 0; i < COUNT_OF(conditions); i++)
+            if (segment->state.cpu < trace->cpus.count &&
+                conditions[i].holds(attribution, &cores[segment->state.cpu], segment))
+                under_ns[i] += (double)segment->length_ns;
     }
-    if (running_ns < least_running_ns || !attribution->work.trace)
+    if (running_ns < least_running_ns)
         return NULL;
     const char *factors = NULL;
     for (size_t i = 0; i < COUNT_OF(conditions); i++) {
-        double ns = time_under(attribution, cause, &conditions[i]);
-        if (ns < least_share * running_ns)
+        if (under_ns[i] < least_share * running_ns)
             continue;
-        attribution_claim(attribution, "%s", conditions[i].claim)->total_ns = time_round(ns);
+        attribution_claim(attribution, "%s", conditions[i].claim)->total_ns = time_round(under_ns[i]);
         factors = join(attribution, factors, conditions[i].factor.name);
     }
     return claim_jit(attribution, on_ui) ? join(attribution, factors, factor_name(COUNT_OF(conditions))) : factors;

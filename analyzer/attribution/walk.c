@@ -2,7 +2,7 @@
 #include "analyzer/attribution/lookups.h"
 
 /* Two handoffs: the UI thread waits for RenderThread, which waits for a worker. */
-enum { MOST_HANDOFFS = 2, MOST_NODES = 1 << 16, MOST_NODES_OF_LONG_WORK = 1 << 20 };
+enum { MOST_HANDOFFS = 2, USUAL_STATES = 20, MOST_NODES = 1 << 16, MOST_NODES_OF_LONG_WORK = 1 << 20 };
 
 /* A thread is asleep within this long of sending a binder call. */
 #define CALL_TO_SLEEP_NS (2 * MILLISECOND_NS)
@@ -297,6 +297,7 @@ static void walk_span(Walk walk, ThreadSpan span) {
                    .call_end_ns = UNKNOWN,
                    .next_node = attribution_load_slices(attribution, span)};
     sweep.end_node = attribution->nodes.count;
+    VECTOR_RESERVE(sweep.states, USUAL_STATES);
     thread_states(span.thread, span.start_ns, span.end_ns, &sweep.states);
     thread_binder_calls(span.thread, span.start_ns, span.end_ns, &sweep.calls);
     attribution->events_read += sweep.states.count + sweep.calls.count;

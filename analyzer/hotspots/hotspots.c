@@ -23,8 +23,9 @@ typedef struct Process {
     size_t next_late; /* for its async slices */
 } Process;
 
+/* Neighbouring threads of one process and name. */
 typedef struct Job {
-    const Thread *thread;
+    const Thread *thread, *last;
     size_t process;
     VECTOR(NameSum) sums;
 } Job;
@@ -103,16 +104,18 @@ static void sum_thread(void *context, size_t index, size_t worker) {
     Job *job = &search->jobs.items[index];
     if (!search->sum_of_name[worker])
         search->sum_of_name[worker] = allocate(search->trace->last_name_id + (size_t)1, sizeof(uint32_t));
-    Pass pass = {.search = search,
-                 .job = job,
-                 .late = &search->processes.items[job->process].late,
-                 .sum_of_name = search->sum_of_name[worker],
-                 .parents = allocate(job->thread->depth_count + 1, sizeof(Parent)),
-                 .limits_time = selection_limits_time(search->analysis)};
-    thread_visit_slices(job->thread, TRACE_START, TRACE_END, add_slice, &pass);
+    for (const Thread *thread = job->thread; thread <= job->last; thread++) {
+        Pass pass = {.search = search,
+                     .job = job,
+                     .late = &search->processes.items[job->process].late,
+                     .sum_of_name = search->sum_of_name[worker],
+                     .parents = allocate(thread->depth_count + 1, sizeof(Parent)),
+                     .limits_time = selection_limits_time(search->analysis)};
+        thread_visit_slices(thread, TRACE_START, TRACE_END, add_slice, &pass);
+        free(pass.parents);
+    }
     FOR_EACH(sum, job->sums)
-        pass.sum_of_name[sum->id] = 0;
-    free(pass.parents);
+        search->sum_of_name[worker][sum->id] = 0;
 }
 
 static bool is_wanted(const Search *search, int64_t pid, const char *process) {
@@ -168,25 +171,37 @@ static void add_hotspot(Search *search, Hotspot hotspot, const Process *process)
         add_times(&search->found.items[index].times, hotspot.times);
 }
 
+static bool is_main(const Thread *thread) {
+    return known(thread->tid) && thread->tid == thread->pid;
+}
+
+static bool are_alike(const Thread *a, const Thread *b) {
+    return a->pid == b->pid && a->process == b->process && a->name == b->name && is_main(a) == is_main(b);
+}
+
 static void add_threads(Search *search) {
     size_t slices = 0;
     FOR_EACH(thread, search->trace->threads) {
         if (!thread->slice_count || !is_wanted(search, thread->pid, thread->process))
             continue;
-        VECTOR_PUSH(search->jobs, (Job){.thread = thread, .process = claim_process(search, thread->pid)});
+        Job *last = search->jobs.count ? VECTOR_LAST(search->jobs) : NULL;
+        if (last && last->last + 1 == thread && are_alike(last->last, thread))
+            last->last = thread;
+        else
+            VECTOR_PUSH(search->jobs, (Job){thread, thread, .process = claim_process(search, thread->pid)});
         slices += thread->slice_count;
     }
     if (search->jobs.count)
         parallel_run(parallel_workers(slices, LEAST_SLICES_EACH), search->jobs.count, sum_thread, search);
     FOR_EACH(job, search->jobs) {
         const Thread *thread = job->thread;
-        bool is_main = known(thread->tid) && thread->tid == thread->pid;
-        const char *name = !thread->name || is_main ? thread->name : thread_label_of(search->names, thread->name);
+        const char *name =
+            !thread->name || is_main(thread) ? thread->name : thread_label_of(search->names, thread->name);
         FOR_EACH(sum, job->sums)
-            add_hotspot(
-                search,
-                (Hotspot){thread->pid, thread->process, name, sum->name, sum->category, is_main, false, sum->times},
-                &search->processes.items[job->process]);
+            add_hotspot(search,
+                        (Hotspot){thread->pid, thread->process, name, sum->name, sum->category, is_main(thread), false,
+                                  sum->times},
+                        &search->processes.items[job->process]);
         VECTOR_FREE(job->sums);
     }
 }

@@ -30,6 +30,7 @@ typedef struct Splitter {
     VECTOR(NodeWords) words; /* by node */
     LaunchParts parts;
     Map part_index;
+    size_t recent_parts[256]; /* which spare most pieces the map */
 } Splitter;
 
 /* Each install has a folder of its own, so "OpenDexFilesFromOat(/data/app/~~a==/b-c==/base.apk)" keeps only the file.
@@ -115,10 +116,20 @@ static const char *cause_of_idling(const Splitter *splitter, const Segment *segm
                : OWN_CAUSE(idle);
 }
 
-static void add_part(Splitter *splitter, const LaunchPart *part, const Segment *segment) {
+static size_t claim_part(Splitter *splitter, const LaunchPart *part) {
+    uintptr_t mix = (uintptr_t)part->cause * 31 + (uintptr_t)part->section + (uintptr_t)part->subject;
+    size_t *at = &splitter->recent_parts[(mix >> 3) % COUNT_OF(splitter->recent_parts)];
+    const LaunchPart *recent = *at < splitter->parts.count ? &splitter->parts.items[*at] : NULL;
+    if (recent && recent->cause == part->cause && recent->thread == part->thread && recent->name == part->name &&
+        recent->section == part->section && recent->subject == part->subject && recent->phase == part->phase)
+        return *at;
     const void *likeness[] = {part->cause, part->thread, part->name, part->section, part->subject};
     Key key = key_of_bytes(likeness, sizeof likeness);
-    size_t at = map_claim(&splitter->part_index, KEY(key.first + part->phase, key.second), splitter->parts.count);
+    return *at = map_claim(&splitter->part_index, KEY(key.first + part->phase, key.second), splitter->parts.count);
+}
+
+static void add_part(Splitter *splitter, const LaunchPart *part, const Segment *segment) {
+    size_t at = claim_part(splitter, part);
     if (at < splitter->parts.count)
         splitter->parts.items[at].duration_ns = time_add(splitter->parts.items[at].duration_ns, part->duration_ns);
     else

@@ -3,6 +3,8 @@
 #include "analyzer/launches/parts.h"
 #include "parsers/support/statistics.h"
 
+enum { MOST_DETAILED = 50, LAUNCHES_FOR_A_WORKER = 2 };
+
 typedef VECTOR(const Launch *) LaunchList;
 
 static int by_package_then_coldest(const void *left, const void *right) {
@@ -67,13 +69,10 @@ static void add_launches(Analysis *analysis, const Trace *trace, Launches *selec
         launches_check_fitness(analysis, found.all.items, found.all.count);
         find_rivals(found.all.items, found.all.count);
     }
-    FOR_EACH(launch, found.all) {
+    FOR_EACH(launch, found.all)
         if ((!launch->is_unannounced || known(launch->initial_display_ns)) &&
-            selection_has_process(analysis, launch->pid, launch->package) && span_is_selected(analysis, launch->span)) {
-            launch_find_phases(launch);
+            selection_has_process(analysis, launch->pid, launch->package) && span_is_selected(analysis, launch->span))
             VECTOR_PUSH(selected->all, *launch);
-        }
-    }
     VECTOR_FREE(found.all);
 }
 
@@ -113,7 +112,6 @@ static void split_launch(void *context, size_t job, size_t worker) {
 }
 
 static void split_launches(Analysis *analysis, Launches *launches) {
-    enum { MOST_DETAILED = 50, LAUNCHES_FOR_A_WORKER = 2 };
     Splitting splitting = {.analysis = analysis};
     FOR_EACH(launch, launches->all)
         if ((launch->is_detailed = splitting.detailed.count < MOST_DETAILED || launch == launches->leading))
@@ -129,10 +127,17 @@ static void split_launches(Analysis *analysis, Launches *launches) {
         note_explained_spans(analysis, launches);
 }
 
+static void find_phases(void *launches, size_t job, size_t worker) {
+    (void)worker;
+    launch_find_phases((Launch *)launches + job);
+}
+
 static void run(Analysis *analysis) {
     Launches *launches = analysis->launches = ARENA_NEW(&analysis->arena, Launches);
     for (size_t i = 0; analysis->threads && i < analysis->threads->traces.count; i++)
         add_launches(analysis, analysis->threads->traces.items[i], launches);
+    parallel_run(parallel_workers(launches->all.count, LAUNCHES_FOR_A_WORKER), launches->all.count, find_phases,
+                 launches->all.items);
     launches_choose(analysis, launches);
     add_launch_metrics(analysis, launches);
     split_launches(analysis, launches);

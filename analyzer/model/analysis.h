@@ -26,7 +26,8 @@ typedef struct Analysis {
     Failure *failure; /* a step that sets it ends the analysis */
     Bundle *bundle;   /* NULL while the steps prepare */
     Arena arena;
-    Arena *scratch;          /* the same, for what a reader of a const Analysis must allocate */
+    Arena *scratch; /* the same, for what a reader of a const Analysis must allocate */
+    Arena detail_scratch;
     Diagnostics diagnostics; /* besides the captures' own */
     Map diagnostic_index;
 

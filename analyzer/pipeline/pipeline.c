@@ -4,6 +4,7 @@
 #include "analyzer/pipeline/refusal.h"
 #include "analyzer/pipeline/tables.h"
 #include "parsers/input/input.h"
+#include "parsers/support/parallel.h"
 
 #define X(name) extern const Step name##_step;
 STEPS(X)
@@ -63,6 +64,21 @@ static Analysis *prepare(const Request *request, Failure *failure) {
     return analysis;
 }
 
+enum { EVENTS_FOR_A_WORKER = 20000 };
+
+/* The summary and the detail are made side by side, each from an Analysis with a scratch arena of its own. */
+static void describe(void *analyses, size_t is_detail, size_t worker) {
+    (void)worker;
+    const Analysis *analysis = ((const Analysis **)analyses)[is_detail];
+    for (size_t i = 0; i < STEP_COUNT; i++) {
+        const Step *step = pipeline_steps[i];
+        if (runs(analysis, i) && is_detail && step->describe_detail)
+            step->describe_detail(analysis, analysis->document.detail);
+        else if (runs(analysis, i) && !is_detail && step->describe)
+            step->describe(analysis, analysis->document.summary);
+    }
+}
+
 static void make_document(Analysis *analysis) {
     Document *document = &analysis->document;
     json_t *summary = document->summary = allocated(json_object());
@@ -78,14 +94,13 @@ static void make_document(Analysis *analysis) {
         document->tables[document->table_count] = (*kind)->table;
         document->tables[document->table_count++].source = analysis;
     }
-    for (size_t i = 0; i < STEP_COUNT; i++)
-        if (runs(analysis, i) && pipeline_steps[i]->describe)
-            pipeline_steps[i]->describe(analysis, summary);
+    Analysis for_detail = *analysis;
+    for_detail.scratch = &analysis->detail_scratch;
     if (analysis->steps & STEP(explorer))
-        document->detail = allocated(json_object());
-    for (size_t i = 0; i < STEP_COUNT && document->detail; i++)
-        if (runs(analysis, i) && pipeline_steps[i]->describe_detail)
-            pipeline_steps[i]->describe_detail(analysis, document->detail);
+        document->detail = for_detail.document.detail = allocated(json_object());
+    uint64_t events = analysis->bundle ? analysis->bundle->events : 0;
+    parallel_run(parallel_workers(events, EVENTS_FOR_A_WORKER), document->detail ? 2 : 1, describe,
+                 (const Analysis *[]){analysis, &for_detail});
 }
 
 static Analysis *analyse(Analysis *analysis, Bundle *bundle) {
@@ -129,6 +144,7 @@ void analysis_free(Analysis *analysis) {
     json_decref(analysis->document.detail);
     bundle_free(analysis->bundle);
     arena_free(&analysis->arena);
+    arena_free(&analysis->detail_scratch);
     free(analysis);
 }
 

@@ -1,5 +1,13 @@
 /* Follows the scheduler's events, all CPUs in order of time, into each thread's states and each CPU's runs. */
 #include "analyzer/threads/store.h"
+#include "parsers/support/parallel.h"
+
+/* A record of the journal, unpacked. Threads are as source_thread gives them. */
+typedef struct KernelStep {
+    int64_t ns;
+    uint32_t head, source, thread;
+    uint32_t other; /* the third number, or 0 */
+} KernelStep;
 
 typedef struct OpenState {
     int64_t start_ns;
@@ -27,6 +35,7 @@ typedef struct Scheduler {
     VECTOR(Task *) live;
     VECTOR(CpuState) cpus;
     TraceContent content;
+    SpareBlocks spare;
 } Scheduler;
 
 HOT StateKind kind_of(const Task *task) {
@@ -48,6 +57,7 @@ HOT void enter_state(Scheduler *scheduler, Task *task, int64_t ns, uint64_t code
     }
     if (!task->is_live) {
         task->is_live = true;
+        task->states.spare = &scheduler->spare;
         VECTOR_PUSH(scheduler->live, task);
     } else if (kind_of(task) == STATE_UNINTERRUPTIBLE && (code & STATE_KIND_MASK) == STATE_RUNNABLE) {
         task->blocked = task->current;
@@ -60,15 +70,12 @@ HOT void enter_state(Scheduler *scheduler, Task *task, int64_t ns, uint64_t code
 HOT CpuState *claim_cpu(Scheduler *scheduler, size_t number) {
     if (__builtin_expect(number >= scheduler->cpus.count, 0)) {
         trace_claim_cpu(scheduler->trace, number);
-        while (scheduler->cpus.count <= number)
+        while (scheduler->cpus.count <= number) {
+            scheduler->trace->cpus.items[scheduler->cpus.count].runs.spare = &scheduler->spare;
             VECTOR_PUSH(scheduler->cpus, (CpuState){.since_ns = UNKNOWN});
+        }
     }
     return &scheduler->cpus.items[number];
-}
-
-HOT Task *take_task(const Scheduler *scheduler, const Source *source, int64_t ns, Cursor *cursor) {
-    uint32_t thread = source_thread(source, source->scheduled, cursor_take(cursor), ns);
-    return thread ? &scheduler->tasks[thread - 1] : NULL;
 }
 
 HOT void start_run(Scheduler *scheduler, size_t number, int64_t ns, Task *task, uint64_t run) {
@@ -149,57 +156,107 @@ static void forget_all(Scheduler *scheduler, int64_t ns) {
     scheduler->live.count = 0;
 }
 
-HOT void follow(Scheduler *scheduler, const Source *source, int64_t ns, Cursor *cursor) {
-    uint64_t head = cursor_take(cursor);
-    Task *task = take_task(scheduler, source, ns, cursor);
-    unsigned detail = head >> KERNEL_DETAIL_SHIFT & KERNEL_DETAIL_MASK;
-    size_t number = head >> KERNEL_CPU_SHIFT;
-    Task *other = claim_cpu(scheduler, number)->task;
-    uint64_t function;
-    switch ((KernelEvent)(head & KERNEL_KIND_MASK)) {
-    case KERNEL_SWITCH:
-        other = take_task(scheduler, source, ns, cursor);
-        /* fall through */
-    case KERNEL_COMPACT_SWITCH:
+HOT Task *task_at(const Scheduler *scheduler, uint32_t thread) {
+    return thread ? &scheduler->tasks[thread - 1] : NULL;
+}
+
+HOT void follow(Scheduler *scheduler, const KernelStep *step) {
+    int64_t ns = step->ns;
+    Task *task = task_at(scheduler, step->thread);
+    unsigned detail = step->head >> KERNEL_DETAIL_SHIFT & KERNEL_DETAIL_MASK;
+    size_t number = step->head >> KERNEL_CPU_SHIFT;
+    Task *on_cpu = claim_cpu(scheduler, number)->task;
+    KernelEvent kind = step->head & KERNEL_KIND_MASK;
+    if (kind == KERNEL_SWITCH || kind == KERNEL_COMPACT_SWITCH) {
         scheduler->content |= HAS_SWITCHES;
-        follow_switch(scheduler, number, ns, other, detail, task);
-        break;
-    case KERNEL_WAKING:
+        follow_switch(scheduler, number, ns, kind == KERNEL_SWITCH ? task_at(scheduler, step->other) : on_cpu, detail,
+                      task);
+    } else if (kind == KERNEL_WAKING) {
         scheduler->content |= HAS_WAKINGS;
-        if (detail == WAKER_NAMED)
-            other = take_task(scheduler, source, ns, cursor);
-        follow_waking(scheduler, ns, task, detail == WAKER_INTERRUPT ? NULL : other);
-        break;
-    case KERNEL_NEW_TASK:
-        follow_waking(scheduler, ns, task, take_task(scheduler, source, ns, cursor));
-        break;
-    case KERNEL_BLOCKED:
+        follow_waking(scheduler, ns, task, detail == WAKER_ON_CPU ? on_cpu : task_at(scheduler, step->other));
+    } else if (kind == KERNEL_NEW_TASK) {
+        follow_waking(scheduler, ns, task, task_at(scheduler, step->other));
+    } else if (kind == KERNEL_BLOCKED) {
         scheduler->content |= HAS_BLOCKED_REASONS;
-        function = cursor_take(cursor);
         if (task)
-            follow_blocked_reason(task, detail, function);
-        break;
-    case KERNEL_LOST:
+            follow_blocked_reason(task, detail, step->other);
+    } else {
         forget_cpu(scheduler, number, ns);
-        break;
     }
 }
 
-void build_scheduling(Builder *builder) {
-    Trace *trace = builder->trace;
-    Scheduler scheduler = {.trace = trace, .tasks = allocate(trace->threads.count, sizeof(Task))};
-    Merge merge = {0};
-    FOR_EACH(source, builder->sources)
-        merge_add(&merge, &source->capture->threads.scheduling, source->shift_ns);
-    int64_t covered_ns = UNKNOWN;
-    for (Cursor *cursor; (cursor = merge_next(&merge));) {
-        const Source *source = &builder->sources.items[merge.source];
-        if (merge.ns > covered_ns)
-            forget_all(&scheduler, covered_ns);
-        covered_ns = time_max(covered_ns, source_end_ns(source));
-        follow(&scheduler, source, merge.ns, cursor);
+typedef struct Following {
+    const Builder *builder;
+    Merge merge;
+    bool has_ended;
+    VECTOR(KernelStep) batches[MOST_SLOTS];
+    SpareBlocks emptied[MOST_SLOTS];
+    _Alignas(64) Scheduler scheduler; /* another core's, and so in another cache line */
+    int64_t covered_ns;
+} Following;
+
+static bool merge_batch(void *context, size_t slot) {
+    enum { BATCH_STEPS = 8192 };
+    Following *following = context;
+    const Source *sources = following->builder->sources.items;
+    Merge *merge = &following->merge;
+    merge->spare = &following->emptied[slot];
+    VECTOR_RESERVE(following->batches[slot], BATCH_STEPS);
+    KernelStep *first = following->batches[slot].items, *step = first;
+    for (Cursor *cursor; step < first + BATCH_STEPS && !following->has_ended; step++) {
+        if ((following->has_ended = !(cursor = merge_next(merge))))
+            break;
+        const Source *source = &sources[merge->source];
+        uint64_t head = cursor_take(cursor), kind = head & KERNEL_KIND_MASK;
+        *step = (KernelStep){merge->ns, (uint32_t)head, (uint32_t)merge->source,
+                             source_thread(source, source->scheduled, cursor_take(cursor), merge->ns), 0};
+        if (kernel_has_third(head)) {
+            uint64_t third = cursor_take(cursor);
+            step->other =
+                kind == KERNEL_BLOCKED ? (uint32_t)third : source_thread(source, source->scheduled, third, merge->ns);
+        }
     }
-    forget_all(&scheduler, covered_ns);
+    return (following->batches[slot].count = (size_t)(step - first)) > 0;
+}
+
+static bool follow_batch(void *context, size_t slot) {
+    Following *following = context;
+    const Source *sources = following->builder->sources.items;
+    const KernelStep *step = following->batches[slot].items, *end = step + following->batches[slot].count;
+    FOR_EACH(block, following->emptied[slot])
+        VECTOR_PUSH(following->scheduler.spare, *block);
+    following->emptied[slot].count = 0;
+    for (uint32_t source = UINT32_MAX; step < end; step++) {
+        if (step->source != source) {
+            if (step->ns > following->covered_ns)
+                forget_all(&following->scheduler, following->covered_ns);
+            source = step->source;
+            following->covered_ns = time_max(following->covered_ns, source_end_ns(&sources[source]));
+        }
+        follow(&following->scheduler, step);
+    }
+    return true;
+}
+
+void build_scheduling(Builder *builder) {
+    enum { STEPS_FOR_A_WORKER = 50000 };
+    static const OrderedStages stages = {.take = merge_batch, .finish = follow_batch};
+    Trace *trace = builder->trace;
+    Following following = {.builder = builder,
+                           .scheduler = {.trace = trace, .tasks = allocate(trace->threads.count, sizeof(Task))},
+                           .covered_ns = UNKNOWN};
+    uint64_t steps = 0;
+    FOR_EACH(source, builder->sources) {
+        steps += source->capture->threads.scheduling.series.count;
+        merge_add(&following.merge, &source->capture->threads.scheduling, source->shift_ns);
+    }
+    parallel_ordered(parallel_workers(steps, STEPS_FOR_A_WORKER) > 1 ? 2 : 1, &stages, &following);
+    for (size_t i = 0; i < MOST_SLOTS; i++) {
+        VECTOR_FREE(following.batches[i]);
+        spare_blocks_free(&following.emptied[i]);
+    }
+    forget_all(&following.scheduler, following.covered_ns);
+    Scheduler scheduler = following.scheduler;
     trace->content |= scheduler.content;
     FOR_EACH(thread, trace->threads) {
         thread->store->states = scheduler.tasks[thread->index].states;
@@ -207,6 +264,7 @@ void build_scheduling(Builder *builder) {
         if (!(trace->content & HAS_SWITCHES))
             series_free(&thread->store->states);
     }
+    spare_blocks_free(&scheduler.spare);
     VECTOR_FREE(scheduler.live);
     VECTOR_FREE(scheduler.cpus);
     free(scheduler.tasks);

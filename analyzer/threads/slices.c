@@ -128,11 +128,17 @@ void trace_find_slices(const Trace *trace, NameTest *test, void *context, Slices
     if (!trace)
         return;
     Search search = {.is_wanted = allocate(trace->last_name_id + (size_t)1, sizeof(bool)), .found = slices};
+    uint64_t wanted[NAME_BIT_WORDS] = {0};
     FOR_EACH(name, trace->slice_names)
-        search.is_wanted[*name] = test(context, names_string(trace->names, *name) ?: "");
-    FOR_EACH(thread, trace->threads)
-        if (thread->slice_count)
+        if ((search.is_wanted[*name] = test(context, names_string(trace->names, *name) ?: "")))
+            set_name_bit(wanted, *name);
+    FOR_EACH(thread, trace->threads) {
+        uint64_t shared = 0;
+        for (size_t i = 0; thread->slice_count && i < COUNT_OF(wanted); i++)
+            shared |= wanted[i] & thread->store->name_bits[i];
+        if (shared)
             search_thread(&search, thread);
+    }
     free(search.is_wanted);
 }
 

@@ -38,6 +38,7 @@ struct Stacker {
     VECTOR(Latest) latest;
     VECTOR(WholeSlice) waiting; /* complete slices that start at `waiting_ns` */
     int64_t waiting_ns;
+    SpareBlocks spare;
     uint32_t *uses; /* by NameId: its place, plus one, in the names of the last thread to use it */
 };
 
@@ -47,6 +48,7 @@ HOT NameUse *use_name(Stacker *stacker, NameId name) {
     if (at < store->names.count && store->names.items[at].name == name)
         return &store->names.items[at];
     VECTOR_PUSH(store->names, (NameUse){.name = name});
+    set_name_bit(store->name_bits, name);
     stacker->uses[name] = (uint32_t)store->names.count;
     return VECTOR_LAST(store->names);
 }
@@ -91,7 +93,7 @@ HOT size_t take_level(Stacker *stacker, size_t part, SliceName name, int64_t ns)
             store->too_deep++;
             return NO_INDEX;
         }
-        VECTOR_PUSH(store->levels, (Level){0});
+        VECTOR_PUSH(store->levels, (Level){.slices.spare = &stacker->spare});
         VECTOR_PUSH(stacker->latest, (Latest){0});
     }
     if (may_be_copy)
@@ -156,7 +158,7 @@ static void give_up_on_open(Stacker *stacker, size_t part) {
 }
 
 static void stack_thread(Stacker *stacker) {
-    Merge merge = {0};
+    Merge merge = {.spare = &stacker->spare};
     stacker->top = stacker->latest.count = 0;
     for (size_t i = 0; i < stacker->part_count; i++) {
         merge_add(&merge, &stacker->parts[i].log->slices, stacker->parts[i].source->shift_ns);
@@ -205,6 +207,7 @@ void stacker_free(Stacker *stacker) {
     VECTOR_FREE(stacker->open);
     VECTOR_FREE(stacker->latest);
     VECTOR_FREE(stacker->waiting);
+    spare_blocks_free(&stacker->spare);
     free(stacker->uses);
     free(stacker);
 }

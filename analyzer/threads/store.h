@@ -41,7 +41,15 @@ HOT uint32_t depth_bit(size_t depth) {
     return UINT32_C(1) << depth % 32;
 }
 
+/* A set of names, in which several share a bit. */
+enum { NAME_BIT_WORDS = 8 };
+
+HOT void set_name_bit(uint64_t *bits, NameId name) {
+    bits[name / 64 % NAME_BIT_WORDS] |= UINT64_C(1) << name % 64;
+}
+
 typedef struct ThreadStore {
+    uint64_t name_bits[NAME_BIT_WORDS];
     VECTOR(NameUse) names;
     VECTOR(Level) levels;
     Series states;

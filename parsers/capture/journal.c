@@ -58,13 +58,16 @@ static void enter_block(MergeHead *head, BlockEntry *entry, size_t offset) {
     head->cursor.end = entry->block->bytes + entry->block->size;
 }
 
-static void leave_block(MergeHead *head) {
+static void leave_block(Merge *merge, MergeHead *head) {
     SeriesBlock *block = head->entry->block;
     block->merged += (uint8_t)(head->cursor.at - head->entered);
-    if (block->merged == block->size) {
+    if (block->merged != block->size)
+        return;
+    if (merge->spare)
+        VECTOR_PUSH(*merge->spare, block);
+    else
         free(block);
-        head->entry->block = NULL;
-    }
+    head->entry->block = NULL;
 }
 
 static void start_stretch(Merge *merge, Waiting waiting) {
@@ -72,7 +75,8 @@ static void start_stretch(Merge *merge, Waiting waiting) {
     Journal *journal = source->journal;
     const Stretch *stretch = &journal->stretches.items[waiting.rank & ((UINT64_C(1) << STRETCH_BITS) - 1)];
     uint64_t end = stretch == VECTOR_LAST(journal->stretches) ? journal->series.count : stretch[1].first_record;
-    MergeHead *head = reallocate(NULL, 1, sizeof *head);
+    MergeHead *head = merge->idle_heads.count ? merge->idle_heads.items[--merge->idle_heads.count]
+                                              : reallocate(NULL, 1, sizeof *head);
     *head = (MergeHead){.left = end - stretch->first_record - 1, .shift_ns = source->shift_ns, .rank = waiting.rank};
     head->cursor.last_block = journal->series.blocks.items + journal->series.blocks.count;
     /* A stretch whose first record did not fit begins in the next block; the earlier one may be gone by now. */
@@ -106,6 +110,9 @@ HOT void replace_first(Merge *merge, HeapEntry entry) {
 static void merge_free(Merge *merge) {
     FOR_EACH(source, merge->sources)
         journal_free(source->journal);
+    FOR_EACH(head, merge->idle_heads)
+        free(*head);
+    VECTOR_FREE(merge->idle_heads);
     VECTOR_FREE(merge->sources);
     VECTOR_FREE(merge->waiting);
     VECTOR_FREE(merge->heap);
@@ -148,11 +155,11 @@ Cursor *merge_step(Merge *merge) {
         VECTOR_SORT(merge->waiting, by_time);
         return choose_first(merge);
     }
-    leave_block(head);
+    leave_block(merge, head);
     if (!head->left--) {
         if (--merge->heap.count)
             replace_first(merge, merge->heap.items[merge->heap.count]);
-        free(head);
+        VECTOR_PUSH(merge->idle_heads, head);
         return choose_first(merge);
     }
     enter_block(head, head->entry + 1, 0);

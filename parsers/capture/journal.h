@@ -40,14 +40,16 @@ typedef struct MergeHead {
 /* Reads several journals as one, and frees their blocks as it goes. Records of one time come in the order in which
  * their journals were added, and then as written. A zeroed merge is empty. */
 typedef struct Merge {
-    int64_t ns;    /* of the current record, shifted */
-    size_t source; /* its journal, counting from 0 as they were added */
+    int64_t ns;         /* of the current record, shifted */
+    size_t source;      /* its journal, counting from 0 as they were added */
+    SpareBlocks *spare; /* optional: takes the blocks that it empties */
 
     MergeHead *head;  /* of the current record */
     int64_t rival_ns; /* of the first record of any other stretch */
     VECTOR(struct MergeSource) sources;
     VECTOR(struct Waiting) waiting;
     VECTOR(struct HeapEntry) heap;
+    VECTOR(MergeHead *) idle_heads;
     size_t started; /* of `waiting` */
 } Merge;
 

@@ -52,6 +52,12 @@ enum { KERNEL_KIND_MASK = 7, KERNEL_DETAIL_SHIFT = 3, KERNEL_DETAIL_MASK = 3, KE
 
 typedef enum WakerKind { WAKER_ON_CPU, WAKER_NAMED, WAKER_INTERRUPT } WakerKind;
 
+HOT bool kernel_has_third(uint64_t head) {
+    enum { NAMED_WAKING = WAKER_NAMED << KERNEL_DETAIL_SHIFT | KERNEL_WAKING };
+    unsigned kinds = 1 << KERNEL_SWITCH | 1 << KERNEL_NEW_TASK | 1 << KERNEL_BLOCKED;
+    return ((kinds * 0x01010101 | 1 << NAMED_WAKING) >> head % (1 << KERNEL_CPU_SHIFT)) & 1;
+}
+
 /* ThreadRecords.binder: the kind, the thread and the transaction; then, unless it was received, the code, and the pid
  * and tid sent to. */
 typedef enum BinderKind { BINDER_CALL, BINDER_ONE_WAY, BINDER_REPLY, BINDER_RECEIVED } BinderKind;

@@ -1,7 +1,8 @@
 #include "parsers/capture/series.h"
 
 void series_add_block(Series *series, int64_t first_ns) {
-    series->last = reallocate(NULL, 1, sizeof *series->last);
+    SpareBlocks *spare = series->spare;
+    series->last = spare && spare->count ? spare->items[--spare->count] : reallocate(NULL, 1, sizeof *series->last);
     series->last->size = series->last->merged = 0;
     series->room = SERIES_BLOCK_BYTES;
     VECTOR_PUSH(series->blocks, (BlockEntry){.first_ns = first_ns, .block = series->last});
@@ -21,4 +22,10 @@ void series_free(Series *series) {
         free(entry->block);
     VECTOR_FREE(series->blocks);
     *series = (Series){0};
+}
+
+void spare_blocks_free(SpareBlocks *spare) {
+    FOR_EACH(block, *spare)
+        free(*block);
+    VECTOR_FREE(*spare);
 }

@@ -1,6 +1,5 @@
 /* Timed records, packed to a few bytes each. A trace brings millions: times are stored as differences, and numbers in
- * as many bytes as they need. A zeroed series is empty, and owns its blocks. All blocks have one size, so those that
- * one series frees serve the next. */
+ * as many bytes as they need. A zeroed series is empty, and owns its blocks. */
 #pragma once
 
 #include <stdbool.h>
@@ -26,12 +25,18 @@ typedef struct BlockEntry {
     SeriesBlock *block;
 } BlockEntry;
 
+/* Blocks that a merge has emptied, for the series that are made of its records. For one thread at a time. */
+typedef VECTOR(SeriesBlock *) SpareBlocks;
+
+void spare_blocks_free(SpareBlocks *spare);
+
 typedef struct Series {
     SeriesBlock *last;
     size_t room; /* in `last`, which is seldom in the cache */
     int64_t last_ns;
     uint64_t count;
     VECTOR(BlockEntry) blocks;
+    SpareBlocks *spare; /* or NULL; it need last only while the series grows */
 } Series;
 
 /* Stands at a record, whose numbers the caller takes, all of them, before moving on. */

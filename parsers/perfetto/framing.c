@@ -20,9 +20,10 @@ Framing take_packet_header(Text *bytes, uint64_t *size) {
     return FRAMING_OK;
 }
 
-/* Peeks at the next packet. False at the end, which a cut or bad framing makes a fault of the stream. */
-static bool peek_packet(Stream *stream, Text *packet, size_t *framed_size) {
-    Text bytes = stream_peek(stream, MOST_HEADER_BYTES), rest = bytes;
+/* Peeks at the packet that lies `*end` bytes ahead, and moves that past it. False at the stream's end, which a cut or
+ * bad framing makes a fault. */
+static bool peek_packet(Stream *stream, size_t *end) {
+    Text bytes = text_from(stream_peek(stream, *end + MOST_HEADER_BYTES), *end), rest = bytes;
     if (!bytes.size)
         return false;
     uint64_t size = 0, limit = stream->share->limits->packet_bytes;
@@ -36,14 +37,12 @@ static bool peek_packet(Stream *stream, Text *packet, size_t *framed_size) {
         stream_fail(stream, DIAGNOSTIC_input_damaged, "no packet starts here, so the rest of the trace was left out");
         return false;
     }
-    size_t header_size = bytes.size - rest.size;
-    *framed_size = header_size + size;
-    bytes = stream_peek(stream, *framed_size);
-    if (framing == FRAMING_CUT || bytes.size < *framed_size) {
+    size += *end + (bytes.size - rest.size);
+    if (framing == FRAMING_CUT || stream_peek(stream, size).size < size) {
         stream_fail(stream, DIAGNOSTIC_input_cut_short, "the trace ends inside a packet");
         return false;
     }
-    *packet = (Text){bytes.data + header_size, size};
+    *end = size;
     return true;
 }
 
@@ -64,7 +63,7 @@ static void read_compressed(Perfetto *perfetto, Field field) {
 
 /* Whole packets, with their headers. */
 typedef struct Chunk {
-    VECTOR(char) bytes;
+    TakenBytes bytes;
     uint64_t offset;
     DecodedAhead ahead;
 } Chunk;
@@ -72,20 +71,18 @@ typedef struct Chunk {
 typedef struct Chunks {
     Perfetto *perfetto;
     Stream *stream;
-    Chunk of_worker[MOST_WORKERS];
+    Chunk slots[MOST_SLOTS];
 } Chunks;
 
-static bool take_chunk(void *context, size_t worker) {
+static bool take_chunk(void *context, size_t slot) {
     Chunks *chunks = context;
-    Chunk *chunk = &chunks->of_worker[worker];
+    Chunk *chunk = &chunks->slots[slot];
     chunk->offset = chunks->stream->offset;
-    chunk->bytes.count = 0;
-    Text packet;
-    for (size_t size; chunk->bytes.count < CHUNK_BYTES && peek_packet(chunks->stream, &packet, &size);) {
-        VECTOR_RESERVE(chunk->bytes, chunk->bytes.count + size);
-        chunk->bytes.count += stream_read(chunks->stream, chunk->bytes.items + chunk->bytes.count, size);
-    }
-    return chunk->bytes.count > 0;
+    size_t size = 0;
+    while (size < CHUNK_BYTES && peek_packet(chunks->stream, &size))
+        continue;
+    stream_take(chunks->stream, size, &chunk->bytes);
+    return size > 0;
 }
 
 static Text take_packet(Text *rest) {
@@ -96,23 +93,23 @@ static Text take_packet(Text *rest) {
     return packet;
 }
 
-static void decode_chunk(void *context, size_t worker) {
+static void decode_chunk(void *context, size_t slot) {
     Chunks *chunks = context;
-    Chunk *chunk = &chunks->of_worker[worker];
+    Chunk *chunk = &chunks->slots[slot];
     decoded_ahead_start(&chunk->ahead, chunks->stream->share->limits);
-    for (Text rest = {chunk->bytes.items, chunk->bytes.count}; rest.size;)
+    for (Text rest = chunk->bytes.text; rest.size;)
         decoded_ahead_add(&chunk->ahead, take_packet(&rest));
 }
 
-static bool record_chunk(void *context, size_t worker) {
+static bool record_chunk(void *context, size_t slot) {
     Chunks *chunks = context;
-    Chunk *chunk = &chunks->of_worker[worker];
+    Chunk *chunk = &chunks->slots[slot];
     Perfetto *perfetto = chunks->perfetto;
     Reader *reader = perfetto->reader;
     bool is_outer = chunks->stream == reader->stream;
-    for (Text rest = {chunk->bytes.items, chunk->bytes.count}; rest.size && !reader->stopped;) {
+    for (Text rest = chunk->bytes.text; rest.size && !reader->stopped;) {
         if (is_outer)
-            perfetto->offset = chunk->offset + (chunk->bytes.count - rest.size);
+            perfetto->offset = chunk->offset + (chunk->bytes.text.size - rest.size);
         perfetto->ahead = &chunk->ahead;
         Field compressed = packet_read(perfetto, take_packet(&rest));
         /* Perfetto never compresses twice. */
@@ -130,8 +127,8 @@ void read_packets(Perfetto *perfetto, Stream *stream) {
     Chunks chunks = {.perfetto = perfetto, .stream = stream};
     bool is_long = stream_peek(stream, CHUNK_BYTES + 1).size > CHUNK_BYTES;
     parallel_ordered(is_long ? parallel_workers(MOST_WORKERS, 1) : 1, &stages, &chunks);
-    for (Chunk *chunk = chunks.of_worker; chunk < chunks.of_worker + MOST_WORKERS; chunk++) {
-        VECTOR_FREE(chunk->bytes);
+    for (Chunk *chunk = chunks.slots; chunk < chunks.slots + MOST_SLOTS; chunk++) {
+        free(chunk->bytes.buffer);
         decoded_ahead_free(&chunk->ahead);
     }
 }

@@ -1,7 +1,8 @@
 /* The recording functions that every kind of trace shares. */
 #include "parsers/reader/kgsl.h"
+#include "parsers/support/parallel.h"
 
-enum { MOST_SUFFIX_DIGITS = 18 };
+enum { MOST_SUFFIX_DIGITS = 18, SAMPLES_FOR_A_WORKER = 50000 };
 
 Text take_slice_suffix(Text name, const Limits *limits, uint64_t *suffix) {
     size_t base = name.size;
@@ -179,8 +180,10 @@ void record_sample(Reader *reader, Counter *counter, int64_t ns, double value) {
 }
 
 /* Through a journal, since samples of one time must keep their order. */
-static void sort_samples(Counter *counter) {
-    if (samples_are_in_order(counter->samples))
+static void sort_samples(void *counters, size_t job, size_t worker) {
+    (void)worker;
+    Counter *counter = ((Counter **)counters)[job];
+    if (strcmp(counter->group, "gpu") == 0 || samples_are_in_order(counter->samples))
         return;
     Journal journal = {0};
     FOR_EACH_SAMPLE(sample, counter->samples) {
@@ -239,9 +242,11 @@ void record_finish(Reader *reader) {
     const ThreadRecords *records = &reader->capture->threads;
     if (!records->threads.count && !records->counter_index.count)
         return;
+    uint64_t samples = 0;
     FOR_EACH(counter, reader->capture->counters)
-        if (strcmp((*counter)->group, "gpu") != 0)
-            sort_samples(*counter);
+        samples += (*counter)->samples.count;
+    parallel_run(parallel_workers(samples, SAMPLES_FOR_A_WORKER), reader->capture->counters.count, sort_samples,
+                 reader->capture->counters.items);
     name_processes(reader);
     kgsl_finish(reader);
     free(reader->capture->threads.recent_tasks);

@@ -106,6 +106,21 @@ size_t stream_read(Stream *stream, char *buffer, size_t capacity) {
     return size;
 }
 
+void stream_take(Stream *stream, size_t size, TakenBytes *taken) {
+    TakenBytes spare = *taken;
+    *taken = (TakenBytes){{stream->buffer + stream->start, size}, stream->buffer, stream->capacity};
+    stream_consume(stream, size);
+    digest_consumed(stream);
+    if (spare.capacity < stream->capacity) {
+        free(spare.buffer);
+        spare = (TakenBytes){.buffer = reallocate(NULL, stream->capacity, 1), .capacity = stream->capacity};
+    }
+    stream->end -= stream->start;
+    stream->buffer = memcpy(spare.buffer, stream->buffer + stream->start, stream->end);
+    stream->capacity = spare.capacity;
+    stream->start = stream->digested = 0;
+}
+
 void stream_drain(Stream *stream) {
     for (size_t size; (size = stream_peek(stream, 1).size);)
         stream_consume(stream, size);

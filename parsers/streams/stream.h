@@ -73,6 +73,17 @@ bool stream_line(Stream *stream, Text *line, bool *terminated);
 /* Consumes up to `capacity` bytes into `buffer`, past the stream's own where that is empty; 0 at the end. */
 size_t stream_read(Stream *stream, char *buffer, size_t capacity);
 
+/* The caller frees `buffer`. */
+typedef struct TakenBytes {
+    Text text;
+    char *buffer;
+    size_t capacity;
+} TakenBytes;
+
+/* Consumes bytes that were peeked, and keeps them without a copy: the stream's buffer changes places with `taken`'s,
+ * which is zeroed or was taken before. */
+void stream_take(Stream *stream, size_t size, TakenBytes *taken);
+
 void stream_drain(Stream *stream);
 
 /* A digest of the bytes consumed between the two calls. The stream may not seek meanwhile. */

@@ -58,41 +58,74 @@ void parallel_run(size_t workers, size_t job_count, ParallelJob *job, void *cont
 typedef struct Ordered {
     const OrderedStages *stages;
     void *context;
-    pthread_mutex_t taking, finishing;
-    pthread_cond_t turn_came;
-    size_t taken, finished; /* each under its lock */
-    _Atomic size_t most_taken;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    size_t slot_count, taken, finished, most_taken;
+    bool is_taking, is_finishing, has_stopped, is_prepared[MOST_SLOTS];
 } Ordered;
 
-static void work_in_order(void *state, size_t job, size_t worker) {
-    (void)job;
-    Ordered *ordered = state;
-    for (;;) {
-        pthread_mutex_lock(&ordered->taking);
-        size_t turn = ordered->taken;
-        bool has_job = turn < ordered->most_taken && ordered->stages->take(ordered->context, worker);
-        ordered->taken += has_job;
-        pthread_mutex_unlock(&ordered->taking);
-        if (!has_job)
-            return;
-        ordered->stages->prepare(ordered->context, worker);
-        pthread_mutex_lock(&ordered->finishing);
-        while (ordered->finished != turn)
-            pthread_cond_wait(&ordered->turn_came, &ordered->finishing);
-        if (ordered->most_taken == SIZE_MAX && !ordered->stages->finish(ordered->context, worker))
-            ordered->most_taken = turn + 1 + MOST_WORKERS;
-        ordered->finished++;
-        pthread_cond_broadcast(&ordered->turn_came);
-        pthread_mutex_unlock(&ordered->finishing);
+/* These two are called with the lock, and let go of it while they work. */
+static void finish_next(Ordered *ordered) {
+    size_t slot = ordered->finished % ordered->slot_count;
+    ordered->is_finishing = true;
+    pthread_mutex_unlock(&ordered->lock);
+    bool stops = !ordered->has_stopped && !ordered->stages->finish(ordered->context, slot);
+    ordered->has_stopped |= stops;
+    pthread_mutex_lock(&ordered->lock);
+    ordered->is_finishing = ordered->is_prepared[slot] = false;
+    ordered->finished++;
+    if (stops && ordered->most_taken > ordered->finished + MOST_SLOTS)
+        ordered->most_taken = ordered->finished + MOST_SLOTS;
+}
+
+static void prepare_next(Ordered *ordered) {
+    size_t slot = ordered->taken % ordered->slot_count;
+    ordered->is_taking = true;
+    pthread_mutex_unlock(&ordered->lock);
+    bool has_job = ordered->stages->take(ordered->context, slot);
+    pthread_mutex_lock(&ordered->lock);
+    ordered->is_taking = false;
+    if (!has_job) {
+        ordered->most_taken = ordered->taken;
+        return;
     }
+    ordered->taken++;
+    pthread_cond_signal(&ordered->changed);
+    pthread_mutex_unlock(&ordered->lock);
+    if (ordered->stages->prepare)
+        ordered->stages->prepare(ordered->context, slot);
+    pthread_mutex_lock(&ordered->lock);
+    ordered->is_prepared[slot] = true;
+}
+
+/* Whoever is finishing goes on with it while it can, so what that stage works on stays in one core's cache. */
+static void work_in_order(void *state, size_t job, size_t worker) {
+    (void)job, (void)worker;
+    Ordered *ordered = state;
+    pthread_mutex_lock(&ordered->lock);
+    while (ordered->finished < ordered->most_taken) {
+        if (!ordered->is_finishing && ordered->is_prepared[ordered->finished % ordered->slot_count]) {
+            finish_next(ordered);
+            pthread_cond_signal(&ordered->changed);
+        } else if (!ordered->is_taking && ordered->taken < ordered->most_taken &&
+                   ordered->taken - ordered->finished < ordered->slot_count) {
+            prepare_next(ordered);
+        } else {
+            pthread_cond_wait(&ordered->changed, &ordered->lock);
+        }
+    }
+    pthread_cond_broadcast(&ordered->changed);
+    pthread_mutex_unlock(&ordered->lock);
 }
 
 void parallel_ordered(size_t workers, const OrderedStages *stages, void *context) {
-    Ordered ordered = {
-        stages, context, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0,
-        0,      SIZE_MAX};
+    Ordered ordered = {.stages = stages,
+                       .context = context,
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .changed = PTHREAD_COND_INITIALIZER,
+                       .slot_count = workers > 1 ? workers + SPARE_SLOTS : 1,
+                       .most_taken = SIZE_MAX};
     parallel_run(workers, workers, work_in_order, &ordered);
-    pthread_mutex_destroy(&ordered.taking);
-    pthread_mutex_destroy(&ordered.finishing);
-    pthread_cond_destroy(&ordered.turn_came);
+    pthread_mutex_destroy(&ordered.lock);
+    pthread_cond_destroy(&ordered.changed);
 }

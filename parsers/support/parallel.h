@@ -21,12 +21,16 @@ typedef void ParallelJob(void *context, size_t job, size_t worker);
  * no thread can be started. */
 void parallel_run(size_t workers, size_t job_count, ParallelJob *job, void *context);
 
-/* A job of three stages, all done by one worker. Only the middle one runs beside its like. */
+/* With these, no worker has to wait for its job's turn. */
+enum { SPARE_SLOTS = 2, MOST_SLOTS = MOST_WORKERS + SPARE_SLOTS };
+
+/* A job of three stages, of which only the middle one runs beside its like. `slot` is below MOST_SLOTS, and is the
+ * index of state that only this job is using. */
 typedef struct OrderedStages {
-    bool (*take)(void *context, size_t worker); /* false if there are no more jobs */
-    void (*prepare)(void *context, size_t worker);
-    bool (*finish)(void *context, size_t worker); /* in the order of taking; false to finish no more */
+    bool (*take)(void *context, size_t slot);    /* false if there are no more jobs */
+    void (*prepare)(void *context, size_t slot); /* or NULL */
+    bool (*finish)(void *context, size_t slot);  /* in the order of taking; false to finish no more */
 } OrderedStages;
 
-/* However many workers there are, the same jobs are taken: after the last that is finished, MOST_WORKERS more. */
+/* However many workers there are, the same jobs are taken: after the last that is finished, MOST_SLOTS more. */
 void parallel_ordered(size_t workers, const OrderedStages *stages, void *context);

@@ -91,7 +91,7 @@ static Bound judge_present(const Frame *frame, const Frame *previous, const Curv
     return gpu_share < SATURATED && fabs(intervals - round(intervals)) <= 0.1 ? BOUND_BY_VSYNC : BOUND_UNDECIDED;
 }
 
-void bound_judge(const Surface *surface, const FrameWork *work, Fences *fences, const Curve *utilization) {
+void bound_judge(const Surface *surface, const FrameWork *work, const Fences *fences, const Curve *utilization) {
     Frame *const *frames = surface->frames.items;
     Sides *sides = allocate(surface->frames.count + 1, sizeof *sides);
     for (size_t i = 0; i < surface->frames.count; i++) {

@@ -8,7 +8,7 @@ typedef enum Bound { BOUND_BY_CPU, BOUND_BY_GPU, BOUND_BY_VSYNC, BOUND_UNDECIDED
 
 /* Sets `bound` in each of the surface's frames, and `gpu_ns` in those that have only a fence to give it. `utilization`
  * is the GPU's, in percent, on the surface's axis; or NULL. */
-void bound_judge(const Surface *surface, const FrameWork *work, Fences *fences, const Curve *utilization);
+void bound_judge(const Surface *surface, const FrameWork *work, const Fences *fences, const Curve *utilization);
 
 /* How many frames are of each kind. */
 typedef struct BoundCounts {

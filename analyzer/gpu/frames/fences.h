@@ -4,11 +4,15 @@
 #include "analyzer/frames/atrace.h"
 #include "analyzer/model/analysis.h"
 
+typedef struct BufferMark {
+    Slice slice;
+    int64_t reach_ns; /* the latest end of this one and its thread's earlier ones */
+} BufferMark;
+
 /* The caller frees it with fences_free. A zeroed one has read nothing. */
 typedef struct Fences {
-    Slices waits; /* of every trace: "waiting for GPU completion N" */
-    Map index;
-    Slices scratch;
+    VECTOR(BufferMark) marks; /* by trace, thread and start */
+    Map index;                /* of those that are "waiting for GPU completion N" */
 } Fences;
 
 typedef struct FrameFences {
@@ -17,5 +21,5 @@ typedef struct FrameFences {
 } FrameFences;
 
 void fences_gather(Fences *fences, const Analysis *analysis);
-FrameFences fences_of_frame(Fences *fences, const Frame *frame);
+FrameFences fences_of_frame(const Fences *fences, const Frame *frame);
 void fences_free(Fences *fences);

@@ -168,26 +168,26 @@ TEST(each_job_is_done_once_and_the_first_by_the_caller) {
 }
 
 typedef struct Line {
-    size_t taken, finished, last, in_hand[MOST_WORKERS], squares[MOST_WORKERS];
+    size_t taken, finished, last, in_hand[MOST_SLOTS], squares[MOST_SLOTS];
     bool is_in_order;
 } Line;
 
-static bool take_number(void *context, size_t worker) {
+static bool take_number(void *context, size_t slot) {
     Line *line = context;
-    line->in_hand[worker] = line->taken;
+    line->in_hand[slot] = line->taken;
     return line->taken < 500 && ++line->taken;
 }
 
-static void square_number(void *context, size_t worker) {
+static void square_number(void *context, size_t slot) {
     Line *line = context;
-    if (line->in_hand[worker] % 7 == 0)
+    if (line->in_hand[slot] % 7 == 0)
         sched_yield();
-    line->squares[worker] = line->in_hand[worker] * line->in_hand[worker];
+    line->squares[slot] = line->in_hand[slot] * line->in_hand[slot];
 }
 
-static bool finish_number(void *context, size_t worker) {
+static bool finish_number(void *context, size_t slot) {
     Line *line = context;
-    line->is_in_order &= line->squares[worker] == line->finished * line->finished;
+    line->is_in_order &= line->squares[slot] == line->finished * line->finished;
     return line->finished++ < line->last;
 }
 
@@ -200,6 +200,6 @@ TEST(ordered_jobs_finish_in_turn_and_stop_at_the_same_one_for_any_number_of_work
         assert_true(whole.is_in_order && cut.is_in_order);
         assert_int_equal(whole.finished, 500);
         assert_int_equal(cut.finished, 100);
-        assert_int_equal(cut.taken, 100 + MOST_WORKERS);
+        assert_int_equal(cut.taken, 100 + MOST_SLOTS);
     }
 }
