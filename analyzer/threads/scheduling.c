@@ -191,7 +191,7 @@ typedef struct Following {
     bool has_ended;
     VECTOR(KernelStep) batches[MOST_SLOTS];
     SpareBlocks emptied[MOST_SLOTS];
-    _Alignas(64) Scheduler scheduler; /* another core's, and so in another cache line */
+    _Alignas(CACHE_LINE_BYTES) Scheduler scheduler;
     int64_t covered_ns;
 } Following;
 

@@ -12,7 +12,6 @@ static Bid bid(Text head, const char *file_name) {
 
 typedef struct Export {
     JsonStream json;
-    Event event;
     bool has_binary;
 } Export;
 
@@ -116,7 +115,7 @@ static void read_object(Export *export) {
         else if (text_is(key, "traceBinary") && !export->has_binary)
             read_binary(export);
         else if (text_is(key, "traceEvents"))
-            events_record(&export->event, json);
+            events_record(json);
         else if (text_is(key, "flutterFrames"))
             for (bool is_list = json_enter(json, '['); is_list && json_next_element(json);)
                 read_frame(json);
@@ -130,7 +129,6 @@ static void read_export(Reader *reader) {
     Export export = {.json = json_stream_open(reader)};
     read_object(&export);
     json_stream_close(&export.json);
-    event_free(&export.event);
     if (!export.has_binary || !known(capture->start_ns))
         capture->clock = CLOCK_ID_MONOTONIC;
     disown_if_empty(reader, "this export of DevTools holds no frames");

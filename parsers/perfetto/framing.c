@@ -3,11 +3,10 @@
 #include <inttypes.h>
 
 #include "parsers/perfetto/ftrace_decoder.h"
+#include "parsers/streams/chunks.h"
 #include "parsers/streams/decoders.h"
-#include "parsers/support/parallel.h"
 
-/* A chunk and its decoded events fit a core's own cache. */
-enum { MOST_HEADER_BYTES = 11, CHUNK_BYTES = 256 * 1024 };
+enum { MOST_HEADER_BYTES = 11 };
 
 Framing take_packet_header(Text *bytes, uint64_t *size) {
     if (!bytes->data || bytes->data[0] != PACKET_TAG)
@@ -63,7 +62,7 @@ static void read_compressed(Perfetto *perfetto, Field field) {
 
 /* Whole packets, with their headers. */
 typedef struct Chunk {
-    TakenBytes bytes;
+    _Alignas(CACHE_LINE_BYTES) TakenBytes bytes;
     uint64_t offset;
     DecodedAhead ahead;
 } Chunk;
@@ -125,8 +124,7 @@ static bool record_chunk(void *context, size_t slot) {
 void read_packets(Perfetto *perfetto, Stream *stream) {
     static const OrderedStages stages = {take_chunk, decode_chunk, record_chunk};
     Chunks chunks = {.perfetto = perfetto, .stream = stream};
-    bool is_long = stream_peek(stream, CHUNK_BYTES + 1).size > CHUNK_BYTES;
-    parallel_ordered(is_long ? parallel_workers(MOST_WORKERS, 1) : 1, &stages, &chunks);
+    stream_in_chunks(stream, &stages, &chunks);
     for (Chunk *chunk = chunks.slots; chunk < chunks.slots + MOST_SLOTS; chunk++) {
         free(chunk->bytes.buffer);
         decoded_ahead_free(&chunk->ahead);

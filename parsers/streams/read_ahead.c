@@ -4,7 +4,7 @@
 #include "parsers/streams/decoders.h"
 
 /* Small members, which are most, are not worth a thread. */
-enum { START_AFTER_BYTES = 512 * 1024, BLOCK_BYTES = 256 * 1024, BLOCKS = 6 };
+enum { START_AFTER_BYTES = 640 * 1024, BLOCK_BYTES = 256 * 1024, BLOCKS = 6 };
 
 typedef struct ReadAhead {
     Stream *source;
@@ -63,7 +63,7 @@ static void take_block(ReadAhead *ahead) {
 
 static size_t read_some(Stream *stream, char *buffer, size_t capacity) {
     ReadAhead *ahead = stream->state;
-    if (!ahead->is_tried && ahead->source->offset >= START_AFTER_BYTES) {
+    if (!ahead->is_tried && ahead->source->offset >= START_AFTER_BYTES && !stream->share->chunk_readers) {
         ahead->is_tried = true;
         ahead->blocks = reallocate(NULL, BLOCKS, BLOCK_BYTES);
         ahead->is_running = pthread_create(&ahead->thread, NULL, fill_blocks, ahead) == 0;

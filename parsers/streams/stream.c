@@ -30,16 +30,18 @@ void stream_close(Stream *stream) {
 }
 
 static void digest_consumed(Stream *stream) {
-    if (stream->digest)
-        XXH3_128bits_update(stream->digest, stream->buffer + stream->digested, stream->start - stream->digested);
-    stream->digested = stream->start;
+    if (!stream->digest || stream->offset <= stream->digested)
+        return;
+    size_t size = stream->offset - stream->digested;
+    XXH3_128bits_update(stream->digest, stream->buffer + stream->start - size, size);
+    stream->digested = stream->offset;
 }
 
 void stream_begin_digest(Stream *stream) {
     XXH3_state_t *digest = allocated(XXH3_createState());
     XXH3_128bits_reset(digest);
     stream->digest = digest;
-    stream->digested = stream->start;
+    stream->digested = stream->offset;
 }
 
 Key stream_end_digest(Stream *stream) {
@@ -55,7 +57,7 @@ Text stream_fill(Stream *stream, size_t wanted) {
         digest_consumed(stream);
         stream->end -= stream->start;
         memmove(stream->buffer, stream->buffer + stream->start, stream->end);
-        stream->start = stream->digested = 0;
+        stream->start = 0;
     }
     while (stream->end - stream->start < wanted && !stream->ended) {
         if (stream->end == stream->capacity) {
@@ -101,7 +103,7 @@ size_t stream_read(Stream *stream, char *buffer, size_t capacity) {
     digest_consumed(stream);
     if (stream->digest)
         XXH3_128bits_update(stream->digest, buffer, size);
-    stream->offset += size;
+    stream->digested = stream->offset += size;
     stream->ended |= !size;
     return size;
 }
@@ -118,7 +120,19 @@ void stream_take(Stream *stream, size_t size, TakenBytes *taken) {
     stream->end -= stream->start;
     stream->buffer = memcpy(spare.buffer, stream->buffer + stream->start, stream->end);
     stream->capacity = spare.capacity;
-    stream->start = stream->digested = 0;
+    stream->start = 0;
+}
+
+void stream_give_back(Stream *stream, Text bytes) {
+    digest_consumed(stream);
+    size_t rest = stream->end - stream->start;
+    if (stream->capacity < bytes.size + rest)
+        stream->buffer = reallocate(stream->buffer, stream->capacity = bytes.size + rest, 1);
+    memmove(stream->buffer + bytes.size, stream->buffer + stream->start, rest);
+    memcpy(stream->buffer, bytes.data, bytes.size);
+    stream->start = 0;
+    stream->end = bytes.size + rest;
+    stream->offset -= bytes.size;
 }
 
 void stream_drain(Stream *stream) {

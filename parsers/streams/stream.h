@@ -19,6 +19,7 @@ typedef struct StreamShare {
     size_t buffer_bytes;                         /* how much to read at a time; the results never depend on it */
     _Atomic uint64_t read_bytes, unpacked_bytes; /* against the expansion limit */
     _Atomic uint64_t *progress_bytes;            /* also counts the bytes read; or NULL */
+    _Atomic int chunk_readers; /* these unpack on their own threads */
 } StreamShare;
 
 typedef struct StreamKind {
@@ -42,7 +43,7 @@ struct Stream {
     char line_end;
 
     void *digest;    /* xxHash's state, or NULL */
-    size_t digested; /* it lacks buffer[digested, start) */
+    uint64_t digested; /* it has the bytes before this offset */
 
     char *fault; /* why it ended early, or NULL */
     DiagnosticId fault_id;
@@ -83,6 +84,9 @@ typedef struct TakenBytes {
 /* Consumes bytes that were peeked, and keeps them without a copy: the stream's buffer changes places with `taken`'s,
  * which is zeroed or was taken before. */
 void stream_take(Stream *stream, size_t size, TakenBytes *taken);
+
+/* Takes back the consuming of the latest bytes, which are those given. */
+void stream_give_back(Stream *stream, Text bytes);
 
 void stream_drain(Stream *stream);
 

@@ -21,6 +21,9 @@ typedef void ParallelJob(void *context, size_t job, size_t worker);
  * no thread can be started. */
 void parallel_run(size_t workers, size_t job_count, ParallelJob *job, void *context);
 
+/* What two cores write at once should lie this far apart. */
+enum { CACHE_LINE_BYTES = 64 };
+
 /* With these, no worker has to wait for its job's turn. */
 enum { SPARE_SLOTS = 2, MOST_SLOTS = MOST_WORKERS + SPARE_SLOTS };
 

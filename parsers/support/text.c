@@ -100,6 +100,24 @@ bool text_take_unsigned(Text *text, uint64_t *value) {
     return true;
 }
 
+bool text_take_hexadecimal(Text *text, uint64_t *value) {
+    uint64_t sum = 0;
+    size_t start = past_blanks(*text, 0), end = start;
+    for (; end < text->size; end++) {
+        char c = text->data[end];
+        if (!is_digit(c) && (unsigned)((c | ' ') - 'a') > 5)
+            break;
+        if (sum >> 60)
+            return false;
+        sum = sum << 4 | (uint64_t)(is_digit(c) ? c - '0' : (c | ' ') - 'a' + 10);
+    }
+    if (end == start)
+        return false;
+    *value = sum;
+    *text = text_from(*text, end);
+    return true;
+}
+
 bool text_take_integer(Text *text, int64_t *value) {
     size_t start = past_blanks(*text, 0);
     bool negative = start < text->size && text->data[start] == '-';

@@ -82,6 +82,7 @@ Text text_take_word(Text *text);
 /* Numbers skip leading blanks, and fail on overflow. */
 MUST_USE bool text_take_unsigned(Text *text, uint64_t *value);
 MUST_USE bool text_take_integer(Text *text, int64_t *value);
+MUST_USE bool text_take_hexadecimal(Text *text, uint64_t *value); /* with no 0x */
 
 /* A decimal with a point or a comma, times 10^`digits`, exactly: "16,67" with 6 digits is 16670000. Further digits are
  * dropped. */

@@ -25,11 +25,7 @@ static bool take_hexadecimal(Text *fields, const char *key, uint64_t *value) {
     if (!skip_to(fields, key, NULL))
         return false;
     text_take(fields, "0x");
-    Text word = text_first(text_take_word(fields), 16);
-    char digits[17] = {0}, *end;
-    memcpy(digits, word.data, word.size);
-    *value = strtoull(digits, &end, 16);
-    return end != digits;
+    return text_take_hexadecimal(fields, value);
 }
 
 /* NAME pid=123, from just after `comm=` */

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "parsers/reader/flutter_marks.h"
+#include "parsers/reader/record.h"
 #include "parsers/trace_json/event.h"
 #include "parsers/trace_json/usual.h"
 
@@ -44,17 +45,11 @@ static int64_t read_time(JsonStream *json) {
     return time_add(ns, !rounds_up ? 0 : scalar.text.data[0] == '-' ? -1 : 1);
 }
 
-static bool take_hexadecimal(Text text, uint64_t *value) {
-    enum { MOST_DIGITS = 16 };
-    char digits[MOST_DIGITS + 1], *end;
-    if (!text_take(&text, "0x") || !text.size || text.size > MOST_DIGITS)
-        return false;
-    snprintf(digits, sizeof digits, "%.*s", TEXT_ARGUMENTS(text));
-    *value = strtoull(digits, &end, 16);
-    return !*end;
+HOT NameId name_id(EventBatch *batch, const JsonStream *json, Text text) {
+    return names_id(&batch->names, text_first(text, json->limits->name_bytes));
 }
 
-static Label read_label(JsonStream *json) {
+static Label read_label(EventBatch *batch, JsonStream *json) {
     JsonScalar scalar;
     if (!json_scalar(json, &scalar))
         return NO_LABEL;
@@ -66,67 +61,72 @@ static Label read_label(JsonStream *json) {
         known(number))
         return NUMBER_LABEL(number);
     uint64_t handle;
-    if (!take_hexadecimal(scalar.text, &handle))
-        return TEXT_LABEL(reader_name_id(json->reader, scalar.text));
+    rest = scalar.text;
+    if (!text_take(&rest, "0x") || !text_take_hexadecimal(&rest, &handle) || rest.size)
+        return TEXT_LABEL(name_id(batch, json, scalar.text));
     if (handle <= INT64_MAX)
         return NUMBER_LABEL((int64_t)handle);
     char digits[LONGEST_NUMBER];
     snprintf(digits, sizeof digits, "%" PRIu64, handle);
-    return TEXT_LABEL(reader_name_id(json->reader, text_of(digits)));
+    return TEXT_LABEL(name_id(batch, json, text_of(digits)));
 }
 
-static void keep_text(Event *event, Text text) {
-    VECTOR_RESERVE(event->texts, event->texts.count + text.size + 1);
-    memcpy(event->texts.items + event->texts.count, text.data, text.size);
-    event->texts.count += text.size;
+static void keep_text(EventBatch *batch, Text text) {
+    VECTOR_RESERVE(batch->texts, batch->texts.count + text.size + 1);
+    memcpy(batch->texts.items + batch->texts.count, text.data, text.size);
+    batch->texts.count += text.size;
+}
+
+HOT Text name_read(const EventBatch *batch) {
+    return (Text){batch->name.items, batch->name.count};
 }
 
 /* Only counters, metadata and a few of Flutter's slices use theirs, but the phase may come later. */
-static bool may_need_arguments(const Event *event) {
-    return !event->phase || event->phase == 'C' || event->phase == 'M' || flutter_slice_named(event->name);
+static bool may_need_arguments(const EventBatch *batch, const Event *event) {
+    return !event->phase || event->phase == 'C' || event->phase == 'M' || flutter_slice_named(name_read(batch));
 }
 
 /* The key is the last of the event's texts, from `key_at` on. */
-static void keep_argument(Event *event, size_t key_at, Text value) {
-    EventArgument argument = {key_at, event->texts.count - key_at, value.size};
-    keep_text(event, value);
-    event->texts.items[event->texts.count++] = '\0';
-    VECTOR_PUSH(event->arguments, argument);
+static void keep_argument(EventBatch *batch, size_t key_at, Text value) {
+    EventArgument argument = {key_at, batch->texts.count - key_at, value.size};
+    keep_text(batch, value);
+    batch->texts.items[batch->texts.count++] = '\0';
+    VECTOR_PUSH(batch->arguments, argument);
 }
 
-static void read_arguments(Event *event, JsonStream *json) {
-    if (!may_need_arguments(event)) {
+static void read_arguments(EventBatch *batch, Event *event, JsonStream *json) {
+    if (!may_need_arguments(batch, event)) {
         json_skip(json);
         return;
     }
-    size_t longest = json->reader->bundle->limits.name_bytes;
+    size_t longest = json->limits->name_bytes;
     Text key;
     JsonScalar value;
     for (bool entered = json_enter(json, '{'); entered && json_next_key(json, &key);) {
-        size_t key_at = event->texts.count;
-        keep_text(event, text_first(key, longest));
-        if (json_scalar(json, &value) && event->arguments.count < MOST_ARGUMENTS)
-            keep_argument(event, key_at, text_first(value.text, longest));
+        size_t key_at = batch->texts.count;
+        keep_text(batch, text_first(key, longest));
+        if (json_scalar(json, &value) && batch->arguments.count - event->first_argument < MOST_ARGUMENTS)
+            keep_argument(batch, key_at, text_first(value.text, longest));
         else
-            event->texts.count = key_at;
+            batch->texts.count = key_at;
     }
 }
 
 /* "id2": {"local": "0x1"}, or "global". */
-static void read_scoped_id(Event *event, JsonStream *json) {
+static void read_scoped_id(EventBatch *batch, Event *event, JsonStream *json) {
     Text key;
     for (bool entered = json_enter(json, '{'); entered && json_next_key(json, &key);) {
         event->id_is_local = text_is(key, "local");
-        event->id = read_label(json);
+        event->id = read_label(batch, json);
     }
 }
 
-static void keep_name(Event *event, Text name) {
-    VECTOR_RESERVE(event->name_bytes, name.size + 1);
-    event->name = (Text){memcpy(event->name_bytes.items, name.data, name.size), name.size};
+static void keep_name(EventBatch *batch, Text name) {
+    VECTOR_RESERVE(batch->name, name.size + 1);
+    memcpy(batch->name.items, name.data, batch->name.count = name.size);
 }
 
-static void read_member(Event *event, JsonStream *json, Text key) {
+static void read_member(EventBatch *batch, Event *event, JsonStream *json, Text key) {
     JsonScalar scalar;
     if (text_is(key, "ph")) {
         if (json_scalar(json, &scalar) && scalar.text.size == 1)
@@ -136,55 +136,55 @@ static void read_member(Event *event, JsonStream *json, Text key) {
     } else if (text_is(key, "dur")) {
         event->duration_ns = read_time(json);
     } else if (text_is(key, "pid")) {
-        event->pid = read_label(json);
+        event->pid = read_label(batch, json);
     } else if (text_is(key, "tid")) {
-        event->tid = read_label(json);
+        event->tid = read_label(batch, json);
     } else if (text_is(key, "name")) {
         if (json_scalar(json, &scalar))
-            keep_name(event, scalar.text);
+            keep_name(batch, scalar.text);
     } else if (text_is(key, "cat")) {
-        event->category =
-            json_scalar(json, &scalar) && scalar.text.size ? reader_name_id(json->reader, scalar.text) : 0;
+        event->name.category =
+            json_scalar(json, &scalar) && scalar.text.size ? name_id(batch, json, scalar.text) : 0;
     } else if (text_is(key, "args")) {
-        read_arguments(event, json);
+        read_arguments(batch, event, json);
     } else if (text_is(key, "id") || text_is(key, "original_id")) { /* the second is export trace's */
-        event->id = read_label(json);
+        event->id = read_label(batch, json);
     } else if (text_is(key, "id2")) {
-        read_scoped_id(event, json);
+        read_scoped_id(batch, event, json);
     } else if (text_is(key, "scope")) {
         if (json_scalar(json, &scalar))
-            event->scope = key_of_bytes(scalar.text.data, scalar.text.size);
+            event->scope = key_of_bytes(scalar.text.data, scalar.text.size).first;
     } else {
         json_skip(json);
     }
 }
 
-HOT const char *take_usual_arguments(Event *event, const JsonStream *json, const char *at) {
-    const Limits *limits = &json->reader->bundle->limits;
+HOT const char *take_usual_arguments(EventBatch *batch, Event *event, const JsonStream *json, const char *at) {
+    const Limits *limits = json->limits;
     if (*at != '{' || json->depth >= limits->json_depth)
         return NULL;
-    size_t texts = event->texts.count, arguments = event->arguments.count;
-    bool are_kept = at[1] != '}' && may_need_arguments(event);
+    size_t texts = batch->texts.count, arguments = batch->arguments.count;
+    bool are_kept = at[1] != '}' && may_need_arguments(batch, event);
     Text key, value;
     for (at++; *at != '}'; at = usual_after_comma(at)) {
         if (!(at = usual_text(at, json->end, &key)) || *at != ':' ||
             !(at = usual_scalar(at + 1 + (at[1] == ' '), json->end, &value)) || (*at != ',' && *at != '}') ||
-            event->arguments.count == MOST_ARGUMENTS) {
-            event->texts.count = texts;
-            event->arguments.count = arguments;
+            batch->arguments.count - event->first_argument == MOST_ARGUMENTS) {
+            batch->texts.count = texts;
+            batch->arguments.count = arguments;
             return NULL;
         }
-        size_t key_at = event->texts.count;
+        size_t key_at = batch->texts.count;
         if (are_kept) {
-            keep_text(event, text_first(key, limits->name_bytes));
-            keep_argument(event, key_at, text_first(value, limits->name_bytes));
+            keep_text(batch, text_first(key, limits->name_bytes));
+            keep_argument(batch, key_at, text_first(value, limits->name_bytes));
         }
     }
     return at + 1;
 }
 
 /* Gives the end of a member of the usual sort, having done what read_member would; else NULL. */
-HOT const char *take_usual_member(Event *event, const JsonStream *json, const char *at) {
+HOT const char *take_usual_member(EventBatch *batch, Event *event, const JsonStream *json, const char *at) {
     int64_t number;
     Text text;
     if (usual_key(&at, "\"pid\":")) {
@@ -202,12 +202,12 @@ HOT const char *take_usual_member(Event *event, const JsonStream *json, const ch
         at += 3;
     } else if (usual_key(&at, "\"cat\":")) {
         if ((at = usual_text(at, json->end, &text)))
-            event->category = text.size ? reader_name_id(json->reader, text) : 0;
+            event->name.category = text.size ? name_id(batch, json, text) : 0;
     } else if (usual_key(&at, "\"name\":")) {
         if ((at = usual_text(at, json->end, &text)))
-            keep_name(event, text);
+            keep_name(batch, text);
     } else if (usual_key(&at, "\"args\":")) {
-        at = take_usual_arguments(event, json, at);
+        at = take_usual_arguments(batch, event, json, at);
     } else if (usual_key(&at, "\"dur\":")) {
         at = usual_microseconds(at, &event->duration_ns);
     } else {
@@ -217,11 +217,11 @@ HOT const char *take_usual_member(Event *event, const JsonStream *json, const ch
 }
 
 /* Only a quick way, so whatever stops it is for json_next_key. */
-static void take_usual_members(Event *event, JsonStream *json) {
+static void take_usual_members(EventBatch *batch, Event *event, JsonStream *json) {
     const char *at = json->at;
     for (bool is_first = !json->is_after_value; json->end - at > USUAL_BYTES && (is_first || *at == ',');
          is_first = false) {
-        const char *end = take_usual_member(event, json, is_first ? at : usual_after_comma(at));
+        const char *end = take_usual_member(batch, event, json, is_first ? at : usual_after_comma(at));
         if (!end)
             break;
         at = end;
@@ -230,24 +230,33 @@ static void take_usual_members(Event *event, JsonStream *json) {
     json->at = at;
 }
 
-bool event_read(Event *event, JsonStream *json) {
-    event->phase = 0;
-    event->ts_ns = event->duration_ns = UNKNOWN;
-    event->pid = event->tid = event->id = NO_LABEL;
-    event->id_is_local = false;
-    event->category = 0;
-    event->scope = KEY(0, 0);
-    event->name = text_of("");
-    event->texts.count = event->arguments.count = 0;
+bool event_read(EventBatch *batch, JsonStream *json) {
+    VECTOR_RESERVE(batch->events, batch->events.count + 1);
+    Event *event = &batch->events.items[batch->events.count];
+    *event = (Event){.first_argument = batch->arguments.count, .offset = json_offset(json), .ts_ns = UNKNOWN, .duration_ns = UNKNOWN, .pid = NO_LABEL, .tid = NO_LABEL, .id = NO_LABEL};
+    batch->name.count = 0;
     if (!json_enter(json, '{'))
         return false;
-    for (Text key; take_usual_members(event, json), json_next_key(json, &key);)
-        read_member(event, json, key);
-    return !json->fault;
+    for (Text key; take_usual_members(batch, event, json), json_next_key(json, &key);)
+        read_member(batch, event, json, key);
+    if (json->fault || !event->phase)
+        return !json->fault;
+    Text name = name_read(batch);
+    if (event->phase == 'C' || event->phase == 'M' || flutter_slice_named(name))
+        event->argument_count = (uint16_t)(batch->arguments.count - event->first_argument);
+    if (event->argument_count)
+        event->whole_name = name_id(batch, json, name);
+    if (event->phase != 'E')
+        event->name.base = name_id(batch, json, take_slice_suffix(name, json->limits, &event->name.suffix));
+    batch->events.count++;
+    return true;
 }
 
-void event_free(Event *event) {
-    VECTOR_FREE(event->name_bytes);
-    VECTOR_FREE(event->texts);
-    VECTOR_FREE(event->arguments);
+void event_batch_free(EventBatch *batch) {
+    VECTOR_FREE(batch->events);
+    VECTOR_FREE(batch->arguments);
+    VECTOR_FREE(batch->texts);
+    VECTOR_FREE(batch->name);
+    VECTOR_FREE(batch->bundle_ids);
+    names_free(&batch->names);
 }

@@ -4,9 +4,30 @@
 
 #include "parsers/trace_json/find_special.h"
 
+static void stand_at(JsonStream *json, Text bytes, uint64_t offset) {
+    json->start = json->at = bytes.data;
+    json->end = bytes.data + bytes.size;
+    json->start_offset = offset;
+}
+
+void json_pause(JsonStream *json) {
+    stream_consume(json->reader->stream, (size_t)(json->at - json->start));
+}
+
+void json_resume(JsonStream *json) {
+    stand_at(json, stream_peek(json->reader->stream, 1), json->reader->stream->offset);
+}
+
 JsonStream json_stream_open(Reader *reader) {
-    Text bytes = stream_peek(reader->stream, 1);
-    return (JsonStream){.reader = reader, .start = bytes.data, .at = bytes.data, .end = bytes.data + bytes.size};
+    JsonStream json = {.reader = reader, .limits = &reader->bundle->limits};
+    json_resume(&json);
+    return json;
+}
+
+JsonStream json_piece_open(const JsonStream *json, Text bytes, uint64_t offset) {
+    JsonStream piece = {.limits = json->limits, .depth = json->depth, .is_after_value = json->is_after_value};
+    stand_at(&piece, bytes, offset);
+    return piece;
 }
 
 static bool fail(JsonStream *json, JsonFault fault) {
@@ -17,17 +38,16 @@ static bool fail(JsonStream *json, JsonFault fault) {
 
 /* Reads on, keeping the bytes from the position. False if there are no more. */
 static bool refill(JsonStream *json) {
-    if (json->fault)
+    if (json->fault || !json->reader)
         return false;
     Stream *stream = json->reader->stream;
     size_t kept = (size_t)(json->end - json->at);
-    if (kept > json->reader->bundle->limits.json_bytes)
+    if (kept > json->limits->json_bytes)
         return fail(json, JSON_TOO_LONG);
-    stream_consume(stream, (size_t)(json->at - json->start));
+    json_pause(json);
     /* Doubling keeps a long string from being searched again and again. */
     Text bytes = stream_peek(stream, 2 * kept + 1);
-    json->start = json->at = bytes.data;
-    json->end = bytes.data + bytes.size;
+    stand_at(json, bytes, stream->offset);
     return bytes.size > kept;
 }
 
@@ -131,7 +151,7 @@ HOT bool take_word(JsonStream *json, Text *word) {
 }
 
 static bool step_in(JsonStream *json) {
-    if (++json->depth > json->reader->bundle->limits.json_depth)
+    if (++json->depth > json->limits->json_depth)
         return fail(json, JSON_TOO_DEEP);
     json->at++;
     json->is_after_value = false;
@@ -180,7 +200,7 @@ static inline bool next_item(JsonStream *json, char closing) {
         json->at++;
         json->depth--;
     }
-    return c != closing && !json->reader->stopped;
+    return c != closing && !(json->reader && json->reader->stopped);
 }
 
 bool json_next_element(JsonStream *json) {
@@ -235,8 +255,8 @@ size_t json_take_bytes(JsonStream *json, char *bytes, size_t capacity) {
 
 void json_stream_close(JsonStream *json) {
     Reader *reader = json->reader;
-    const Limits *limits = &reader->bundle->limits;
-    stream_consume(reader->stream, (size_t)(json->at - json->start));
+    const Limits *limits = json->limits;
+    json_pause(json);
     reader->line = UNKNOWN;
     if (json->fault == JSON_MALFORMED)
         reader_report(reader, DIAGNOSTIC_json_malformed, "the JSON is malformed here");

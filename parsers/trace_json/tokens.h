@@ -7,7 +7,9 @@
 typedef enum JsonFault { JSON_SOUND, JSON_ENDED, JSON_MALFORMED, JSON_TOO_DEEP, JSON_TOO_LONG } JsonFault;
 
 typedef struct JsonStream {
-    Reader *reader;
+    Reader *reader; /* NULL in a piece */
+    const Limits *limits;
+    uint64_t start_offset;
     const char *start, *at, *end; /* what was peeked, and the position in it */
     uint64_t depth;
     bool is_after_key, is_after_value;
@@ -22,6 +24,17 @@ typedef struct JsonScalar {
 } JsonScalar;
 
 JsonStream json_stream_open(Reader *reader);
+
+static inline uint64_t json_offset(const JsonStream *json) {
+    return json->start_offset + (uint64_t)(json->at - json->start);
+}
+
+/* Between these two the reader's stream stands at the position, and is the caller's to read on in. */
+void json_pause(JsonStream *json);
+void json_resume(JsonStream *json);
+
+/* Reads `bytes` as if they came next in `json`, and nothing after them; on any thread. The caller releases `decoded`. */
+JsonStream json_piece_open(const JsonStream *json, Text bytes, uint64_t offset);
 
 /* Reports the fault, if there is one, with its byte offset. */
 void json_stream_close(JsonStream *json);

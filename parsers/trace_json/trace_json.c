@@ -22,7 +22,6 @@ static Bid bid(Text head, const char *file_name) {
 
 typedef struct Container {
     JsonStream json;
-    Event event;
     FtraceLines ftrace;
     ClockId clock;
     bool has_events, is_left_open;
@@ -31,7 +30,7 @@ typedef struct Container {
 static void read_events(Container *container) {
     JsonStream *json = &container->json;
     container->has_events |= json_peek(json) == '[';
-    bool is_between_events = events_record(&container->event, json);
+    bool is_between_events = events_record(json);
     /* A tracer that is killed never closes its array, and the format allows for that. */
     container->is_left_open = json->fault == JSON_ENDED && is_between_events;
 }
@@ -98,7 +97,6 @@ static void read_trace(Reader *reader) {
         container.json.fault = JSON_SOUND;
     bool failed_at_once = container.json.fault && !known(reader->capture->start_ns);
     json_stream_close(&container.json);
-    event_free(&container.event);
     if (container.ftrace.has_events)
         ftrace_lines_finish(&container.ftrace, reader);
     else
