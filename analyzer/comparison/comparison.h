@@ -16,7 +16,8 @@ typedef VECTOR(Gate) Gates;
  * that has a value in some run. The names are borrowed from it. The caller frees the list. */
 Gates usual_gates(json_t *seen);
 
-/* Adds those keys to `seen`. */
+/* These add those keys to `seen`. */
+void note_figures(json_t *seen, json_t *metrics);
 void note_metrics(json_t *seen, const RunSamples *runs);
 
 /* All is borrowed. */

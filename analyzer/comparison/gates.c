@@ -92,15 +92,18 @@ Gates usual_gates(json_t *seen) {
     return gates.count ? gates : other_gates(seen);
 }
 
-void note_metrics(json_t *seen, const RunSamples *runs) {
-    FOR_EACH(run, *runs) {
-        const char *name;
-        json_t *value, *metrics = json_at((*run)->report, "metrics");
-        json_object_foreach(metrics, name, value) {
-            if (!isnan(report_figure(value)))
-                json_put(seen, name, json_true());
-        }
+void note_figures(json_t *seen, json_t *metrics) {
+    const char *name;
+    json_t *value;
+    json_object_foreach(metrics, name, value) {
+        if (!isnan(report_figure(value)))
+            json_put(seen, name, json_true());
     }
+}
+
+void note_metrics(json_t *seen, const RunSamples *runs) {
+    FOR_EACH(run, *runs)
+        note_figures(seen, json_at((*run)->report, "metrics"));
 }
 
 static bool most_have(const RunSamples *runs, const char *metric) {

@@ -70,9 +70,10 @@ void digest_add_run(Key *digest, const Run *run) {
                            traits[TRAIT_APP],
                            traits[TRAIT_DEVICE],
                            traits[TRAIT_DEVICE_ID]};
+    Key keys[COUNT_OF(parts) + 1] = {KEY(run->time_ns, 0)};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        digest_add(digest, text_of(parts[i] ?: ""));
-    digest_add(digest, (Text){(const char *)&run->time_ns, sizeof run->time_ns});
+        keys[i + 1] = parts[i] ? key_of_bytes(parts[i], strlen(parts[i])) : KEY(0, 0);
+    digest_add(digest, (Text){(const char *)keys, sizeof keys});
 }
 
 json_t *describe_runs(Lab *lab, size_t page) {

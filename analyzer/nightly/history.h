@@ -20,11 +20,16 @@ typedef struct History {
 MUST_USE bool history_open(History *history, const char *site, const char *file, Failure *failure);
 void history_close(History *history);
 
-/* Reads the files that are new or have changed, and forgets those that are gone or that repeat another. */
-void history_update(History *history, RecordFiles *files);
+/* Reads the files that are new or have changed, and forgets those that are gone or that repeat another. Gives the lab
+ * its runs. */
+void history_update(History *history, RecordFiles *files, Lab *lab);
 
-/* Fills the lab: its runs, their series and figures, the problems and the GPU's checks. */
+/* Fills in the rest of the lab: its series and their figures, the problems and the GPU's checks. */
 void history_load(History *history, Lab *lab);
+
+/* Between those two's files. */
+void history_load_runs(History *history, Lab *lab, int64_t after_id); /* in order of id */
+int64_t key_of_gates(const Gates *gates);
 
 /* Statements. A fault sets the failure, after which these do nothing. */
 sqlite3_stmt *history_prepare(History *history, const char *sql);

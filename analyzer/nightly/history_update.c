@@ -10,24 +10,25 @@
 
 enum { CHUNK = 256 };
 
-static void forget_the_changed(History *history, RecordFiles *files) {
-    sqlite3_stmt *query = history_prepare(history, "SELECT id, path, stamp FROM runs");
+/* Gives the files their runs, and drops from the lab and the history each run whose file is gone, has changed or
+ * repeats another. Returns the highest id that is left. */
+static int64_t match_runs(History *history, RecordFiles *files, Lab *lab) {
     sqlite3_stmt *removal = history_prepare(history, "DELETE FROM runs WHERE id = ?");
-    VECTOR(int64_t) stale = {0};
-    while (history_step(history, query)) {
-        RecordFile *file = record_file_at(files, column_text(query, 1) ?: "");
-        if (file && compare_strings(file->stamp, column_text(query, 2)) == 0)
-            file->is_stored = true;
-        else
-            VECTOR_PUSH(stale, sqlite3_column_int64(query, 0));
+    size_t kept = 0;
+    RecordFile *file = NULL;
+    FOR_EACH(run, lab->runs) {
+        /* Runs were stored in the files' order. */
+        bool is_next = file && file < VECTOR_LAST(*files) && strcmp(file[1].path, (*run)->path) == 0;
+        file = is_next ? file + 1 : record_file_at(files, (*run)->path);
+        if (file && !file->is_repeat && strcmp(file->stamp, (*run)->stamp) == 0) {
+            lab->runs.items[kept++] = file->run = *run;
+        } else {
+            sqlite3_bind_int64(removal, 1, (*run)->id);
+            history_step(history, removal);
+        }
     }
-    FOR_EACH(id, stale) {
-        sqlite3_bind_int64(removal, 1, *id);
-        history_step(history, removal);
-    }
-    VECTOR_FREE(stale);
-    sqlite3_finalize(query);
     sqlite3_finalize(removal);
+    return (lab->runs.count = kept) ? lab->runs.items[kept - 1]->id : 0;
 }
 
 /* A statement whose parameters are being bound in turn. What is unknown is NULL. */
@@ -101,6 +102,20 @@ static RunResult result_of(const RecordFile *file, const json_t *report, Names *
                        detail ? names_format(names, "%s %s", title, detail) : title};
 }
 
+/* A copy of what `metrics` has for the trends that the run's series will most likely show. Looking each up there would
+ * take a fifth of a night's time. */
+static void bind_figures(Row *row, json_t *metrics) {
+    bind_real(row, report_figure(json_object_get(metrics, "duration_p50_ms")));
+    json_t *seen = allocated(json_object());
+    note_figures(seen, metrics);
+    Gates gates = usual_gates(seen);
+    bind_integer(row, key_of_gates(&gates));
+    for (size_t i = 0; i < MOST_GATES; i++)
+        bind_real(row, i < gates.count ? report_figure(json_object_get(metrics, gates.items[i].metric)) : NAN);
+    VECTOR_FREE(gates);
+    json_decref(seen);
+}
+
 static void store_run(Storing *storing, const RecordFile *file, const json_t *report, bool is_failure) {
     Names *names = &storing->names;
     Row row = {storing->run, 0};
@@ -133,6 +148,7 @@ static void store_run(Storing *storing, const RecordFile *file, const json_t *re
     Identity identity = report_identity(report, names);
     bind_text(&row, identity.recording);
     bind_integer(&row, identity.outline);
+    bind_figures(&row, json_at(report, "metrics"));
     history_step(storing->history, row.statement);
 }
 
@@ -210,15 +226,13 @@ static void store_or_read(void *context, size_t job, size_t worker) {
     turn->to_store->count = 0;
 }
 
-void history_update(History *history, RecordFiles *files) {
-    FOR_EACH(file, *files)
-        file->is_stored = file->is_repeat = false;
-    forget_the_changed(history, files);
+static void store_the_new(History *history, const RecordFiles *files) {
     /* OR IGNORE passes over an entry that lacks what its table requires. */
     Storing storing = {
         .history = history,
         .run = history_prepare(
-            history, "INSERT INTO runs VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
+            history,
+            "INSERT INTO runs VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
         .metric = history_prepare(history, "INSERT OR IGNORE INTO metrics VALUES (?,?,?)"),
         .finding = history_prepare(history, "INSERT OR IGNORE INTO findings VALUES (?,?,?,?,?,?,?,?,?)"),
         .check = history_prepare(history, "INSERT OR IGNORE INTO checks VALUES (?,?,?,?,?)")};
@@ -229,7 +243,7 @@ void history_update(History *history, RecordFiles *files) {
     for (size_t turn = 0; !turn || chunks[0].count || chunks[1].count; turn++) {
         Chunk *chunk = &chunks[turn % 2];
         for (; next < files->count && chunk->count < CHUNK && history->failure->code == EXIT_DONE; next++)
-            if (!files->items[next].is_stored)
+            if (!files->items[next].run)
                 chunk->files[chunk->count++] = &files->items[next];
         parallel_run(core_count(), 1 + chunk->count, store_or_read,
                      &(Turn){&storing, shape, chunk, &chunks[(turn + 1) % 2]});
@@ -240,6 +254,19 @@ void history_update(History *history, RecordFiles *files) {
     sqlite3_finalize(storing.metric);
     sqlite3_finalize(storing.finding);
     sqlite3_finalize(storing.check);
-    history_drop_repeats(history, files);
+}
+
+void history_update(History *history, RecordFiles *files, Lab *lab) {
+    FOR_EACH(file, *files) {
+        file->run = NULL;
+        file->is_repeat = false;
+    }
+    history_load_runs(history, lab, 0);
+    int64_t last_id = match_runs(history, files, lab);
+    store_the_new(history, files);
+    history_load_runs(history, lab, last_id);
+    match_runs(history, files, lab);
+    mark_repeats(lab, files);
+    match_runs(history, files, lab);
     history_execute(history, "COMMIT");
 }

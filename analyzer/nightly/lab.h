@@ -2,6 +2,7 @@
  * equal ones have one pointer. What is not known is NULL, UNKNOWN or NAN. */
 #pragma once
 
+#include "analyzer/comparison/recording.h"
 #include "analyzer/comparison/setup.h"
 #include "analyzer/nightly/change_points.h"
 #include "parsers/support/calendar.h"
@@ -32,7 +33,10 @@ typedef struct Run {
     bool is_replaced;          /* a later input has had its name */
     bool names_app;            /* a manifest or a flag does */
     double frame_ms;           /* the median */
-    double values[MOST_GATES]; /* of its series' gates */
+    double values[MOST_GATES]; /* of the gates that `gates_key` stands for; once loaded, of its series' */
+    int64_t gates_key;
+    Identity identity;
+    size_t first_finding, finding_count; /* while the lab is loaded */
 
     size_t rank, night; /* its places in the lab's runs and nights */
     bool is_misdated;   /* its date is far from the rest; it comes last, and hides nothing */

@@ -8,10 +8,10 @@ typedef struct Arrival {
     int64_t turn;
 } Arrival;
 
-static Arrival arrival_of(Lab *lab, Run *run) {
-    const char *name = record_name(run->path, &lab->names);
+static Arrival arrival_of(Lab *lab, Arena *arena, Run *run) {
+    const char *name = record_name(run->path, arena);
     Text place = record_place(name);
-    return (Arrival){run, record_folder(name, &lab->names), place.size ? names_intern(&lab->names, place) : name, 0};
+    return (Arrival){run, record_folder(name, &lab->names), place.size ? arena_text(arena, place) : name, 0};
 }
 
 static int by_turn(const void *left, const void *right) {
@@ -29,29 +29,32 @@ static void raise_to(Map *map, Key key, int64_t number) {
 /* Names that are written anew each night advance together. One that missed a night or joined late has lower numbers
  * than the rest, so a build's turn is the highest number with which it first came under any name in its folder. */
 void lab_order_arrivals(Lab *lab) {
+    Arena arena = {0};
     VECTOR(Arrival) arrivals = {0};
     FOR_EACH(run, lab->runs)
-        VECTOR_PUSH(arrivals, arrival_of(lab, *run));
+        VECTOR_PUSH(arrivals, arrival_of(lab, &arena, *run));
     VECTOR_SORT(arrivals, by_turn);
-    Map turns = {0}, latest = {0};
+    Map turns = {0};
+    const Arrival *unreplaced = arrivals.items; /* the first with its place's highest number so far */
     FOR_EACH(arrival, arrivals) {
         const Run *run = arrival->run;
         const char *build = run->build ?: run->commit;
-        const Arrival *before = arrival > arrivals.items && arrival[-1].place == arrival->place ? arrival - 1 : NULL;
+        const Arrival *before =
+            arrival > arrivals.items && strcmp(arrival[-1].place, arrival->place) == 0 ? arrival - 1 : NULL;
         if (build && !(before && (before->run->build ?: before->run->commit) == build))
             raise_to(&turns, KEY(arrival->folder, build), run->arrival);
-        raise_to(&latest, KEY(arrival->place, 0), run->arrival);
+        for (; unreplaced < arrival && (!before || before->run->arrival < run->arrival); unreplaced++)
+            unreplaced->run->is_replaced = before != NULL;
     }
     FOR_EACH(arrival, arrivals) {
         Run *run = arrival->run;
         const char *build = run->build ?: run->commit;
         arrival->turn = build ? (int64_t)map_get(&turns, KEY(arrival->folder, build)) : run->arrival;
-        run->is_replaced = (size_t)run->arrival < map_get(&latest, KEY(arrival->place, 0));
     }
     VECTOR_SORT(arrivals, by_turn);
-    FOR_EACH(arrival, arrivals)
-        arrival->run->rank = (size_t)(arrival - arrivals.items);
+    for (size_t i = 0; i < arrivals.count; i++)
+        (lab->runs.items[i] = arrivals.items[i].run)->rank = i;
     map_free(&turns);
-    map_free(&latest);
+    arena_free(&arena);
     VECTOR_FREE(arrivals);
 }

@@ -1,5 +1,6 @@
 #include "analyzer/nightly/record_files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -22,12 +23,12 @@ static void add_fault(Arena *arena, const char *folder, int error, RecordFiles *
 }
 
 /* Returns an errno, or 0. */
-static int add_file(Arena *arena, const char *path, const char *from_site, RecordFiles *files) {
+static int add_file(Arena *arena, DIR *entries, const char *folder, const char *name, RecordFiles *files) {
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (fstatat(dirfd(entries), name, &status, 0) != 0)
         return errno == ENOENT ? 0 : errno;
     if (S_ISREG(status.st_mode))
-        VECTOR_PUSH(*files, (RecordFile){.path = arena_format(arena, "%s", from_site),
+        VECTOR_PUSH(*files, (RecordFile){.path = path_join(arena, folder, name),
                                          .stamp = arena_format(
                                              arena, PROGRAM_VERSION " %lld %lld.%09ld", (long long)status.st_size,
                                              (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec)});
@@ -42,33 +43,47 @@ static bool may_hold_runs(const char *name) {
     return *name != '.' && text_valid_size(text_of(name)) == strlen(name);
 }
 
+typedef struct Folder {
+    const char *path; /* from the site */
+    bool may_be_link;
+    RecordFiles files;
+} Folder;
+
+typedef VECTOR(Folder) Folders;
+
 /* Folders at one depth, such as "runs/2026-03-14", are left in `later` unless that is NULL. */
-static void find_under(Arena *arena, const char *site, const char *folder, int depth, RecordFiles *files,
-                       Strings *later) {
+static void find_under(Arena *arena, const char *site, Folder folder, int depth, RecordFiles *files, Folders *later) {
     if (later && depth == SHARED_DEPTH) {
-        VECTOR_PUSH(*later, arena_format(arena, "%s", folder));
+        VECTOR_PUSH(*later, folder);
         return;
     }
     Arena own = {0};
-    const char *path = path_join(&own, site, folder);
-    bool is_entered = !depth || (depth <= DEEPEST_LINK && text_starts(text_of(folder), "runs")) ||
-                      (depth < DEEPEST && !path_is_link(path));
-    Strings names = {0};
-    int error = folder_list(&own, path, &names) || errno == ENOTDIR || errno == ENOENT ? 0 : errno;
+    const char *path = path_join(&own, site, folder.path);
+    bool is_entered = !depth || (depth <= DEEPEST_LINK && text_starts(text_of(folder.path), "runs")) ||
+                      (depth < DEEPEST && !(folder.may_be_link && path_is_link(path)));
+    DIR *entries = opendir(path);
+    int error = entries || errno == ENOTDIR || errno == ENOENT ? 0 : errno;
     bool has_parts = false;
-    FOR_EACH(name, names) {
-        const char *from_site = path_join(&own, folder, *name);
-        has_parts |= text_ends(text_of(*name), ".part");
-        if (strcmp(*name, REPORT_FILE) == 0 || strcmp(*name, FAILURE_FILE) == 0)
-            error = error ?: add_file(arena, path_join(&own, path, *name), from_site, files);
-        else if (is_entered && may_hold_runs(*name))
-            find_under(arena, site, from_site, depth + 1, files, later);
+    for (const struct dirent *entry; entries && (errno = 0, entry = readdir(entries));) {
+        const char *name = entry->d_name;
+        has_parts |= text_ends(text_of(name), ".part");
+        if (strcmp(name, REPORT_FILE) == 0 || strcmp(name, FAILURE_FILE) == 0)
+            error = error ?: add_file(arena, entries, folder.path, name, files);
+        else if (is_entered && entry->d_type != DT_REG && may_hold_runs(name))
+            find_under(arena, site,
+                       (Folder){.path = path_join(arena, folder.path, name), .may_be_link = entry->d_type != DT_DIR},
+                       depth + 1, files, later);
     }
+    if (entries) {
+        error = error ?: errno;
+        closedir(entries);
+    }
+    if (error == ENOMEM)
+        out_of_memory();
     if (has_parts)
         output_sweep(path);
     if (error)
-        add_fault(arena, folder, error, files);
-    VECTOR_FREE(names);
+        add_fault(arena, folder.path, error, files);
     arena_free(&own);
 }
 
@@ -76,33 +91,36 @@ static int by_path(const void *left, const void *right) {
     return strcmp(((const RecordFile *)left)->path, ((const RecordFile *)right)->path);
 }
 
+static int by_folder(const void *left, const void *right) {
+    return strcmp(((const Folder *)left)->path, ((const Folder *)right)->path);
+}
+
 typedef struct Finders {
     const char *site;
-    Strings folders;
+    Folders folders;
     Arena arenas[MOST_WORKERS];
-    RecordFiles files[MOST_WORKERS];
 } Finders;
 
 static void find_in_folder(void *context, size_t job, size_t worker) {
     Finders *finders = context;
-    find_under(&finders->arenas[worker], finders->site, finders->folders.items[job], SHARED_DEPTH,
-               &finders->files[worker], NULL);
+    Folder *folder = &finders->folders.items[job];
+    find_under(&finders->arenas[worker], finders->site, *folder, SHARED_DEPTH, &folder->files, NULL);
+    VECTOR_SORT(folder->files, by_path);
 }
 
 RecordFiles record_files_find(Arena *arena, const char *site) {
     RecordFiles files = {0};
     Finders finders = {.site = site};
-    find_under(arena, site, "", 0, &files, &finders.folders);
+    find_under(arena, site, (Folder){.path = ""}, 0, &files, &finders.folders);
+    VECTOR_SORT(finders.folders, by_folder);
     parallel_run(core_count(), finders.folders.count, find_in_folder, &finders);
-    for (size_t i = 0; i < MOST_WORKERS; i++) {
-        FOR_EACH(file, finders.files[i]) {
-            file->path = arena_format(arena, "%s", file->path);
-            file->stamp = arena_format(arena, "%s", file->stamp);
+    FOR_EACH(folder, finders.folders) {
+        FOR_EACH(file, folder->files)
             VECTOR_PUSH(files, *file);
-        }
-        VECTOR_FREE(finders.files[i]);
-        arena_free(&finders.arenas[i]);
+        VECTOR_FREE(folder->files);
     }
+    for (size_t i = 0; i < MOST_WORKERS; i++)
+        arena_adopt(arena, &finders.arenas[i]);
     VECTOR_FREE(finders.folders);
     VECTOR_SORT(files, by_path);
     return files;
@@ -132,7 +150,7 @@ const char *record_folder(const char *path, Names *names) {
     return names_intern(names, folder.size ? folder : text_of(path));
 }
 
-const char *record_name(const char *path, Names *names) {
+const char *record_name(const char *path, Arena *arena) {
     Text aside = record_aside(path);
-    return names_format(names, "%.*s%s", (int)(aside.data - path), path, aside.data + aside.size);
+    return aside.size ? arena_format(arena, "%.*s%s", (int)(aside.data - path), path, aside.data + aside.size) : path;
 }

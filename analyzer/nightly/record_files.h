@@ -9,8 +9,8 @@ typedef struct RecordFile {
     const char *path;  /* from the site */
     const char *stamp; /* changes when the file does */
     int error;         /* an errno, where it stands for a folder that cannot be read */
-    bool is_stored;
-    bool is_repeat; /* another file tells of the same recording */
+    struct Run *run;   /* once the history has it */
+    bool is_repeat;    /* another file tells of the same recording */
 } RecordFile;
 
 typedef VECTOR(RecordFile) RecordFiles;
@@ -24,6 +24,6 @@ RecordFile *record_file_at(const RecordFiles *files, const char *path); /* or NU
 Text record_place(const char *path); /* "runs/latest/scroll@3" */
 Text record_aside(const char *path); /* "@3" */
 
-/* Interned. A path from elsewhere in the site is given back whole. */
-const char *record_folder(const char *path, Names *names); /* "runs/latest" */
-const char *record_name(const char *path, Names *names);   /* "runs/latest/scroll/report.json" */
+/* A path from elsewhere in the site is given back whole. */
+const char *record_folder(const char *path, Names *names); /* "runs/latest", interned */
+const char *record_name(const char *path, Arena *arena);   /* "runs/latest/scroll/report.json" */

@@ -14,67 +14,40 @@ static bool is_report_of_a_run(const char *path) {
     return text_holds(rest, "-report");
 }
 
-typedef struct Copy {
-    RecordFile *file;
-    const char *folder, *name, *build;
-    int64_t id, time_ns, arrival;
-    bool is_damaged, is_report;
-} Copy;
-
 /* The first to come keeps the labels that it got. A copy set aside is where the run will stay. */
-static int by_standing(const Copy *a, const Copy *b) {
-    return ORDER_BY(ORDER(a->is_damaged, b->is_damaged), ORDER(a->is_report, b->is_report),
-                    strcmp(a->name, b->name) ? 0 : ORDER(a->arrival, b->arrival), ORDER(!a->build, !b->build),
+static int by_standing(Lab *lab, const Run *a, const Run *b) {
+    const char *a_name = record_name(a->path, &lab->arena), *b_name = record_name(b->path, &lab->arena);
+    return ORDER_BY(ORDER(a->is_damaged, b->is_damaged),
+                    ORDER(is_report_of_a_run(a->path), is_report_of_a_run(b->path)),
+                    strcmp(a_name, b_name) ? 0 : ORDER(a->arrival, b->arrival), ORDER(!a->build, !b->build),
                     ORDER(known_or(a->time_ns, INT64_MAX), known_or(b->time_ns, INT64_MAX)))
-               ?: ORDER_BY(compare_naturally(a->folder, b->folder), compare_naturally(a->build, b->build),
-                           compare_naturally(a->name, b->name), strcmp(b->file->path, a->file->path));
+               ?: ORDER_BY(compare_naturally(record_folder(a->path, &lab->names), record_folder(b->path, &lab->names)),
+                           compare_naturally(a->build, b->build), compare_naturally(a_name, b_name),
+                           strcmp(b->path, a->path));
 }
 
-void history_drop_repeats(History *history, RecordFiles *files) {
-    sqlite3_stmt *query = history_prepare(history, "SELECT path, build, id, time_ns, arrival, status = 'damaged', "
-                                                   "recording, outline FROM runs ORDER BY path");
-    Names names = {0};
+void mark_repeats(Lab *lab, RecordFiles *files) {
     Recordings recordings = {0};
-    VECTOR(Copy) best = {0};
-    VECTOR(int64_t) repeats = {0};
-    while (history_step(history, query)) {
-        RecordFile *file = record_file_at(files, column_text(query, 0) ?: "");
-        if (!file)
+    VECTOR(RecordFile *) best = {0};
+    FOR_EACH(file, *files) {
+        const Run *run = file->run;
+        if (!run)
             continue;
-        Copy copy = {file,
-                     record_folder(file->path, &names),
-                     record_name(file->path, &names),
-                     column_name(query, 1, &names),
-                     column_integer(query, 2),
-                     column_integer(query, 3),
-                     column_integer(query, 4),
-                     sqlite3_column_int(query, 5),
-                     is_report_of_a_run(file->path)};
-        const char *recording = column_text(query, 6);
-        int64_t outline = column_integer(query, 7);
+        Identity identity = run->identity;
         /* A failure has no recording, and is known by its name and number. */
-        if (!recording && !known(outline) && copy.arrival)
-            recording = names_format(&names, "%s %lld", copy.name, (long long)copy.arrival);
-        size_t at = recordings_claim(&recordings, (Identity){recording, outline}, best.count);
+        if (!identity.recording && !known(identity.outline) && run->arrival)
+            identity.recording =
+                arena_format(&lab->arena, "%s %lld", record_name(run->path, &lab->arena), (long long)run->arrival);
+        size_t at = recordings_claim(&recordings, identity, best.count);
         if (at >= best.count) {
-            VECTOR_PUSH(best, copy);
+            VECTOR_PUSH(best, file);
             continue;
         }
-        Copy other = best.items[at];
-        bool is_better = by_standing(&copy, &other) < 0;
-        best.items[at] = is_better ? copy : other;
-        (is_better ? other : copy).file->is_repeat = true;
-        VECTOR_PUSH(repeats, is_better ? other.id : copy.id);
+        RecordFile *other = best.items[at];
+        bool is_better = by_standing(lab, run, other->run) < 0;
+        best.items[at] = is_better ? file : other;
+        (is_better ? other : file)->is_repeat = true;
     }
-    sqlite3_finalize(query);
-    sqlite3_stmt *removal = history_prepare(history, "DELETE FROM runs WHERE id = ?");
-    FOR_EACH(id, repeats) {
-        sqlite3_bind_int64(removal, 1, *id);
-        history_step(history, removal);
-    }
-    sqlite3_finalize(removal);
-    VECTOR_FREE(repeats);
     VECTOR_FREE(best);
     recordings_free(&recordings);
-    names_free(&names);
 }

@@ -29,7 +29,12 @@ CREATE TABLE runs (
     names_app INTEGER NOT NULL,
     arrival INTEGER NOT NULL,
     recording TEXT,
-    outline INTEGER
+    outline INTEGER,
+    frame_ms REAL,
+    trend_key INTEGER,
+    trend_1 REAL,
+    trend_2 REAL,
+    trend_3 REAL
 );
 CREATE TABLE metrics (
     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,

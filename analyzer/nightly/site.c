@@ -39,7 +39,7 @@ typedef struct Site {
 static bool load_from(Site *site, const char *file, RecordFiles *files, Failure *failure) {
     History history;
     if (history_open(&history, site->folder, file, failure)) {
-        history_update(&history, files);
+        history_update(&history, files, &site->lab);
         history_load(&history, &site->lab);
     }
     bool starts_again = history.needs_rebuilding && strcmp(file, HISTORY_FILE) == 0;

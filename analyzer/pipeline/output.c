@@ -195,7 +195,9 @@ static void render_file(void *context, size_t job, size_t worker) {
         return;
     char buffer[64 * 1024]; /* stdio's own would make a system call for every 4 KB */
     setvbuf(file->out, buffer, _IOFBF, sizeof buffer);
+    flockfile(file->out); /* once, which spares each write its own lock */
     file->render(file->out, file->document);
+    funlockfile(file->out);
     if (fflush(file->out) != 0 || ferror(file->out))
         file->error = errno ? errno : EIO;
     if (fclose(file->out) != 0 && !file->error)

@@ -40,6 +40,11 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
+char *arena_text(Arena *arena, Text text) {
+    char *copy = arena_allocate(arena, text.size + 1, 1);
+    return text.size ? memcpy(copy, text.data, text.size) : copy;
+}
+
 char *arena_format_list(Arena *arena, const char *format, va_list arguments) {
     char *text = format_string_list(format, arguments);
     char *copy = arena_copy(arena, text, strlen(text) + 1, 1);
@@ -53,6 +58,14 @@ char *arena_format(Arena *arena, const char *format, ...) {
     char *text = arena_format_list(arena, format, arguments);
     va_end(arguments);
     return text;
+}
+
+void arena_adopt(Arena *arena, Arena *other) {
+    for (ArenaBlock *block = other->blocks, *older; block; block = older) {
+        older = block->older;
+        add_block(arena, block);
+    }
+    *other = (Arena){0};
 }
 
 void arena_free(Arena *arena) {

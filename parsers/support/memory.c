@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void *allocated(void *block) {
     if (!block)
@@ -21,9 +22,19 @@ void *reallocate(void *block, size_t count, size_t size) {
 }
 
 char *format_string_list(const char *format, va_list arguments) {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0)
+    /* For a short text, vasprintf takes twice as long. */
+    char usual[256];
+    va_list again;
+    va_copy(again, arguments);
+    int size = vsnprintf(usual, sizeof usual, format, again);
+    va_end(again);
+    if (size < 0)
         out_of_memory();
+    char *text = reallocate(NULL, (size_t)size + 1, 1);
+    if ((size_t)size < sizeof usual)
+        memcpy(text, usual, (size_t)size + 1);
+    else
+        vsnprintf(text, (size_t)size + 1, format, arguments);
     return text;
 }
 

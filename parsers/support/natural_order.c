@@ -6,7 +6,12 @@
 int compare_naturally(const char *left, const char *right) {
     if (!left || !right || left == right)
         return compare_strings(left, right);
-    const char *a = left, *b = right;
+    size_t same = 0;
+    while (left[same] && left[same] == right[same])
+        same++;
+    while (same && is_digit(left[same - 1]))
+        same--;
+    const char *a = left + same, *b = right + same;
     while (*a == *b || (is_digit(*a) && is_digit(*b))) {
         if (!*a)
             return strcmp(left, right);

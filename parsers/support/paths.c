@@ -27,7 +27,11 @@ bool folder_list(Arena *arena, const char *folder, Strings *names) {
 }
 
 const char *path_join(Arena *arena, const char *folder, const char *name) {
-    return arena_format(arena, "%s%s%s", folder, !*folder || text_ends(text_of(folder), "/") ? "" : "/", name);
+    char *path = arena_allocate(arena, strlen(folder) + strlen(name) + 2, 1), *end = stpcpy(path, folder);
+    if (end > path && end[-1] != '/')
+        *end++ = '/';
+    stpcpy(end, name);
+    return path;
 }
 
 const char *path_folder(Arena *arena, const char *path) {

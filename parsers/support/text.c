@@ -177,7 +177,7 @@ static size_t character_size(Text text) {
 size_t text_valid_size(Text text) {
     size_t at = 0;
     while (at < text.size) {
-        size_t size = character_size(text_from(text, at));
+        size_t size = (signed char)text.data[at] > 0 ? 1 : character_size(text_from(text, at));
         if (!size)
             break;
         at += size;
