@@ -10,8 +10,6 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are packed by whole words, low byte first");
 
-#define HOT static inline __attribute__((always_inline))
-
 enum { SERIES_BLOCK_BYTES = 238 };
 
 typedef struct SeriesBlock {

@@ -8,6 +8,7 @@
 #define MUST_USE __attribute__((warn_unused_result))
 #define PRINTF_LIKE(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #define NEVER_NULL __attribute__((returns_nonnull, warn_unused_result))
+#define HOT static inline __attribute__((always_inline))
 
 /* Each program defines this beside its main(), since only that may end the process. */
 _Noreturn void out_of_memory(void);

@@ -28,7 +28,7 @@ static inline Text text_first(Text text, size_t size) {
     return (Text){text.data, size < text.size ? size : text.size};
 }
 
-static inline bool text_starts(Text text, const char *prefix) {
+HOT bool text_starts(Text text, const char *prefix) {
     size_t size = strlen(prefix);
     return text.size >= size && (!size || memcmp(text.data, prefix, size) == 0);
 }
@@ -38,11 +38,11 @@ static inline bool text_ends(Text text, const char *suffix) {
     return text.size >= size && text_starts(text_from(text, text.size - size), suffix);
 }
 
-static inline bool text_is(Text text, const char *string) {
+HOT bool text_is(Text text, const char *string) {
     return text.size == strlen(string) && text_starts(text, string);
 }
 
-static inline bool text_take(Text *text, const char *prefix) {
+HOT bool text_take(Text *text, const char *prefix) {
     if (!text_starts(*text, prefix))
         return false;
     *text = text_from(*text, strlen(prefix));

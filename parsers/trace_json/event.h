@@ -13,7 +13,7 @@ typedef struct Event {
     char phase; /* 0 if it has none, as Dawn's first entry */
     bool id_is_local;
     uint16_t argument_count;
-    NameId whole_name; /* only with arguments */
+    FlutterSlice flutter;
     size_t first_argument;
     uint64_t offset, scope;
     int64_t ts_ns, duration_ns;
@@ -26,7 +26,7 @@ typedef struct Event {
 typedef struct EventBatch {
     VECTOR(Event) events;
     VECTOR(EventArgument) arguments;
-    VECTOR(char) texts, name; /* the name of the event being read */
+    VECTOR(char) texts;
     Names names;
     VECTOR(NameId) bundle_ids; /* by the batch's NameId; 0 until it is recorded */
 } EventBatch;

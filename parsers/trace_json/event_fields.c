@@ -77,13 +77,9 @@ static void keep_text(EventBatch *batch, Text text) {
     batch->texts.count += text.size;
 }
 
-HOT Text name_read(const EventBatch *batch) {
-    return (Text){batch->name.items, batch->name.count};
-}
-
 /* Only counters, metadata and a few of Flutter's slices use theirs, but the phase may come later. */
-static bool may_need_arguments(const EventBatch *batch, const Event *event) {
-    return !event->phase || event->phase == 'C' || event->phase == 'M' || flutter_slice_named(name_read(batch));
+static bool may_need_arguments(const Event *event) {
+    return !event->phase || event->phase == 'C' || event->phase == 'M' || event->flutter;
 }
 
 /* The key is the last of the event's texts, from `key_at` on. */
@@ -95,7 +91,7 @@ static void keep_argument(EventBatch *batch, size_t key_at, Text value) {
 }
 
 static void read_arguments(EventBatch *batch, Event *event, JsonStream *json) {
-    if (!may_need_arguments(batch, event)) {
+    if (!may_need_arguments(event)) {
         json_skip(json);
         return;
     }
@@ -121,9 +117,9 @@ static void read_scoped_id(EventBatch *batch, Event *event, JsonStream *json) {
     }
 }
 
-static void keep_name(EventBatch *batch, Text name) {
-    VECTOR_RESERVE(batch->name, name.size + 1);
-    memcpy(batch->name.items, name.data, batch->name.count = name.size);
+HOT void keep_name(EventBatch *batch, Event *event, const JsonStream *json, Text name) {
+    event->flutter = flutter_slice_named(name);
+    event->name.base = name_id(batch, json, take_slice_suffix(name, json->limits, &event->name.suffix));
 }
 
 static void read_member(EventBatch *batch, Event *event, JsonStream *json, Text key) {
@@ -141,10 +137,9 @@ static void read_member(EventBatch *batch, Event *event, JsonStream *json, Text 
         event->tid = read_label(batch, json);
     } else if (text_is(key, "name")) {
         if (json_scalar(json, &scalar))
-            keep_name(batch, scalar.text);
+            keep_name(batch, event, json, scalar.text);
     } else if (text_is(key, "cat")) {
-        event->name.category =
-            json_scalar(json, &scalar) && scalar.text.size ? name_id(batch, json, scalar.text) : 0;
+        event->name.category = json_scalar(json, &scalar) && scalar.text.size ? name_id(batch, json, scalar.text) : 0;
     } else if (text_is(key, "args")) {
         read_arguments(batch, event, json);
     } else if (text_is(key, "id") || text_is(key, "original_id")) { /* the second is export trace's */
@@ -164,7 +159,7 @@ HOT const char *take_usual_arguments(EventBatch *batch, Event *event, const Json
     if (*at != '{' || json->depth >= limits->json_depth)
         return NULL;
     size_t texts = batch->texts.count, arguments = batch->arguments.count;
-    bool are_kept = at[1] != '}' && may_need_arguments(batch, event);
+    bool are_kept = at[1] != '}' && may_need_arguments(event);
     Text key, value;
     for (at++; *at != '}'; at = usual_after_comma(at)) {
         if (!(at = usual_text(at, json->end, &key)) || *at != ':' ||
@@ -205,7 +200,7 @@ HOT const char *take_usual_member(EventBatch *batch, Event *event, const JsonStr
             event->name.category = text.size ? name_id(batch, json, text) : 0;
     } else if (usual_key(&at, "\"name\":")) {
         if ((at = usual_text(at, json->end, &text)))
-            keep_name(batch, text);
+            keep_name(batch, event, json, text);
     } else if (usual_key(&at, "\"args\":")) {
         at = take_usual_arguments(batch, event, json, at);
     } else if (usual_key(&at, "\"dur\":")) {
@@ -233,21 +228,20 @@ static void take_usual_members(EventBatch *batch, Event *event, JsonStream *json
 bool event_read(EventBatch *batch, JsonStream *json) {
     VECTOR_RESERVE(batch->events, batch->events.count + 1);
     Event *event = &batch->events.items[batch->events.count];
-    *event = (Event){.first_argument = batch->arguments.count, .offset = json_offset(json), .ts_ns = UNKNOWN, .duration_ns = UNKNOWN, .pid = NO_LABEL, .tid = NO_LABEL, .id = NO_LABEL};
-    batch->name.count = 0;
+    static const Event blank = {
+        .ts_ns = UNKNOWN, .duration_ns = UNKNOWN, .pid.number = UNKNOWN, .tid.number = UNKNOWN, .id.number = UNKNOWN};
+    *event = blank;
+    event->first_argument = batch->arguments.count;
+    event->offset = json_offset(json);
     if (!json_enter(json, '{'))
         return false;
     for (Text key; take_usual_members(batch, event, json), json_next_key(json, &key);)
         read_member(batch, event, json, key);
     if (json->fault || !event->phase)
         return !json->fault;
-    Text name = name_read(batch);
-    if (event->phase == 'C' || event->phase == 'M' || flutter_slice_named(name))
+    if (may_need_arguments(event))
         event->argument_count = (uint16_t)(batch->arguments.count - event->first_argument);
-    if (event->argument_count)
-        event->whole_name = name_id(batch, json, name);
-    if (event->phase != 'E')
-        event->name.base = name_id(batch, json, take_slice_suffix(name, json->limits, &event->name.suffix));
+    event->name.base = event->name.base ?: name_id(batch, json, text_of(""));
     batch->events.count++;
     return true;
 }
@@ -256,7 +250,6 @@ void event_batch_free(EventBatch *batch) {
     VECTOR_FREE(batch->events);
     VECTOR_FREE(batch->arguments);
     VECTOR_FREE(batch->texts);
-    VECTOR_FREE(batch->name);
     VECTOR_FREE(batch->bundle_ids);
     names_free(&batch->names);
 }

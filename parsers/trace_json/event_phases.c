@@ -1,5 +1,6 @@
 /* What each phase records. */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "parsers/reader/flutter_marks.h"
 #include "parsers/reader/record.h"
@@ -63,8 +64,8 @@ static void record_async_phase(Recording *recording, const Event *event, AsyncPh
     Label pid = label_of(recording, event->pid), id = label_of(recording, event->id);
     Label owner = event->id_is_local ? pid : NO_LABEL;
     const uint64_t identity[] = {
-        name.category,        event->scope, (uint64_t)id.number, id.text,
-        (uint64_t)owner.number, owner.text,         is_by_name ? name.base : 0, is_by_name ? name.suffix : 0};
+        name.category,          event->scope, (uint64_t)id.number,        id.text,
+        (uint64_t)owner.number, owner.text,   is_by_name ? name.base : 0, is_by_name ? name.suffix : 0};
     const ThreadLog *thread = labels_are_equal(event->tid, NO_LABEL) ? NULL : thread_of(recording, event);
     record_async(recording->reader, event->ts_ns,
                  &(AsyncEvent){phase, key_of_bytes(identity, sizeof identity), thread, pid, id, name, 0});
@@ -72,9 +73,13 @@ static void record_async_phase(Recording *recording, const Event *event, AsyncPh
 
 /* A counter for each number in `args`, named as Perfetto names it. */
 static void record_counters(const EventBatch *batch, const Event *event, Reader *reader) {
-    const char *id = names_string(&batch->names, event->id.text), *own = names_string(&batch->names, event->whole_name);
-    char *title = known(event->id.number) ? format_string("%s id: %" PRId64, own, event->id.number)
-                      : format_string("%s%s%s", own, id ? " id: " : "", id ? id : "");
+    char number[24] = "";
+    if (event->name.suffix)
+        snprintf(number, sizeof number, "%s%" PRId64, suffix_is_spaced(event->name.suffix) ? " " : "",
+                 suffix_number(event->name.suffix));
+    const char *id = names_string(&batch->names, event->id.text), *base = names_string(&batch->names, event->name.base);
+    char *title = known(event->id.number) ? format_string("%s%s id: %" PRId64, base, number, event->id.number)
+                                          : format_string("%s%s%s%s", base, number, id ? " id: " : "", id ? id : "");
     for (size_t i = 0; i < event->argument_count; i++) {
         char *end;
         Text text = value_of(batch, event, i);
@@ -94,8 +99,8 @@ static void record_metadata(Recording *recording, const Event *event) {
     const EventBatch *batch = recording->batch;
     Reader *reader = recording->reader;
     for (size_t i = 0; i < event->argument_count; i++) {
-        Text name = batch_name(batch, event->whole_name), value = value_of(batch, event, i);
-        if (!text_is(key_of(batch, event, i), "name"))
+        Text name = batch_name(batch, event->name.base), value = value_of(batch, event, i);
+        if (event->name.suffix || !text_is(key_of(batch, event, i), "name"))
             continue;
         if (text_is(name, "thread_name"))
             thread_of(recording, event)->name = reader_name_id(reader, value);
@@ -108,7 +113,7 @@ static void record_flutter_arguments(const EventBatch *batch, const Event *event
     FlutterArguments arguments = NO_FLUTTER_ARGUMENTS;
     for (size_t i = 0; i < event->argument_count; i++)
         flutter_take_argument(&arguments, key_of(batch, event, i), value_of(batch, event, i));
-    record_flutter_mark(reader, flutter_slice_named(batch_name(batch, event->whole_name)), event->ts_ns, arguments);
+    record_flutter_mark(reader, event->flutter, event->ts_ns, arguments);
 }
 
 static void record_event(Recording *recording, const Event *event) {
@@ -117,8 +122,7 @@ static void record_event(Recording *recording, const Event *event) {
         record_flutter_arguments(recording->batch, event, reader);
     switch (event->phase) {
     case 'B':
-        record_begin(reader, thread_of(recording, event), event->ts_ns,
-                     name_of(recording, event));
+        record_begin(reader, thread_of(recording, event), event->ts_ns, name_of(recording, event));
         break;
     case 'E':
         record_end(reader, thread_of(recording, event), event->ts_ns);
@@ -130,8 +134,7 @@ static void record_event(Recording *recording, const Event *event) {
     case 'I':
     case 'i':
     case 'R':
-        record_instant(reader, thread_of(recording, event), event->ts_ns,
-                       name_of(recording, event));
+        record_instant(reader, thread_of(recording, event), event->ts_ns, name_of(recording, event));
         break;
     case 'b':
     case 'S':
@@ -148,7 +151,7 @@ static void record_event(Recording *recording, const Event *event) {
         break;
     case 'C':
         if (event->argument_count)
- record_counters(recording->batch, event, reader);
+            record_counters(recording->batch, event, reader);
         break;
     case 'M':
         record_metadata(recording, event);
