@@ -38,5 +38,5 @@ void write_json_string(Writer *writer, const char *string);
 /* All but a page's is ASCII, so that no control character from an input can reach a terminal. */
 typedef enum JsonStyle { JSON_ON_A_LINE, JSON_INDENTED, JSON_IN_PAGE } JsonStyle;
 
-/* The bytes that jansson would write, in a fifth of its time. NULL is null. */
+/* The bytes that jansson would write, but sooner. NULL is null. */
 void write_json(Writer *writer, const json_t *value, JsonStyle style);

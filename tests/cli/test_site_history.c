@@ -166,3 +166,33 @@ TEST(a_site_of_schema_1_opens_whole_and_takes_further_nights) {
     assert_no_dead_link(scratch);
     scratch_free(scratch);
 }
+
+/* The history has a copy of the figures that a run's own metrics would choose, which are not always its series'. */
+TEST(a_run_that_lacks_a_metric_gives_its_trend_the_right_others) {
+    Scratch *scratch = scratch_new();
+    for (int night = 0; night < 12; night++)
+        scratch_write(scratch, arena_format(&scratch->arena, "site/runs/lab/%d/report.json", night),
+                      text_of(arena_format(&scratch->arena,
+                                           "{\"schema\": 1, \"run\": {\"scenario\": \"scroll\", \"build\": \"b%d\"}, "
+                                           "\"verdict\": {\"basis\": \"framestats\"}, \"metrics\": {\"frames\": 500, "
+                                           "\"janky_percent\": 1, \"duration_p50_ms\": %s, \"duration_p90_ms\": %d}}",
+                                           night, night < 8 ? "5" : "null", night < 8 ? 9 : 14)));
+    json_t *result = json_from(scratch, "gpuanalyze index site", 0);
+    assert_int_equal(json_array_size(json_at(result, "changes")), 1);
+    assert_json(result, "changes.0.metric", "\"duration_p90_ms\"");
+    assert_json(result, "changes.0.build", "\"b8\"");
+    assert_json(result, "changes.0.after", "14.0");
+    scratch_free(scratch);
+}
+
+TEST(lists_that_are_cut_say_where_the_rest_is) {
+    Scratch *scratch = scratch_new();
+    for (int run = 0; run <= 5000; run++)
+        scratch_write(scratch, arena_format(&scratch->arena, "site/runs/lab/%d/report.json", run),
+                      text_of("{\"schema\": 1, \"findings\": [{\"signature\": \"gc\", \"lost_ms\": 1}]}"));
+    assert_json(json_from(scratch, "gpuanalyze index site", 0), "problems.0.reports", "5001");
+    assert_holds(shell(scratch, "cat site/lists/problem-*.html"), "latest 2,000 reports");
+    assert_holds(scratch_read(scratch, "site/lists/runs-5.html"), "Older, by night");
+    assert_holds(shell(scratch, "cat site/lists/lab-*.html"), "runs/lab/0/report.html");
+    scratch_free(scratch);
+}

@@ -30,6 +30,14 @@ TEST(a_number_that_does_not_fit_is_refused) {
     assert_int_equal(decimal_of("9223372037.0", 9), -1);
 }
 
+TEST(hexadecimal_is_read_in_either_case_and_refused_past_64_bits) {
+    Text text = text_of(" 0fFfffffffffffffEg"), too_long = text_of("10000000000000000"), none = text_of("g");
+    uint64_t value = 0;
+    assert_true(text_take_hexadecimal(&text, &value) && text_is(text, "g"));
+    assert_int_equal(value, UINT64_MAX - 1);
+    assert_false(text_take_hexadecimal(&too_long, &value) || text_take_hexadecimal(&none, &value));
+}
+
 TEST(decimals_are_exact_with_a_point_or_a_comma) {
     assert_int_equal(decimal_of("16,67", 6), 16670000);
     assert_int_equal(decimal_of("683202.115809", 9), 683202115809000);
