@@ -57,7 +57,7 @@ static bool is_of(const SliceNode *node, const SliceNode *model) {
 static SliceTime *claim_time(Attribution *attribution, SliceTimes *times, size_t index) {
     const SliceNode *nodes = attribution->nodes.items, *node = &nodes[index];
     uint32_t *first = attribution_place(attribution, node->kind.label_id);
-    if (*first < times->count && times->items[*first].label == node->kind.label) {
+    if (times->items && *first < times->count && times->items[*first].label == node->kind.label) {
         SliceTime *time = &times->items[*first];
         while (!is_of(&nodes[time->node], node) && time->on_other_thread)
             time = &times->items[time->on_other_thread];

@@ -14,7 +14,7 @@ static Field member_of(Field object, const char *key) {
 }
 
 static const char *trimmed(Field field, const char *text) {
-    return text ? arena_format(field.reader->arena, "%.*s", TEXT_ARGUMENTS(text_trim(text_of(text)))) : NULL;
+    return text ? arena_text(field.reader->arena, text_trim(text_of(text))) : NULL;
 }
 
 static Qualifier read_qualifier(Field field) {

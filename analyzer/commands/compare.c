@@ -32,7 +32,7 @@ static bool parse_gates(const Arguments *arguments, Arena *arena, Gates *gates, 
         bool has_floor = equals && !strpbrk(equals, "])") &&
                          (!metric_of_slice(setting->value).slice.size || !isalpha((unsigned char)equals[1]));
         Text name = text_first(text_of(setting->value), has_floor ? (size_t)(equals - setting->value) : SIZE_MAX);
-        Gate gate = {.metric = metric_name_resolve(arena_format(arena, "%.*s", TEXT_ARGUMENTS(name)))};
+        Gate gate = {.metric = metric_name_resolve(arena_text(arena, name))};
         gate.floors = floors_of(gate.metric);
         if (!metric_name_check_early(gate.metric, "--metric", failure))
             return false;

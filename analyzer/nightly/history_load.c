@@ -154,6 +154,7 @@ typedef VECTOR(StoredFinding) StoredFindings;
 /* In one pass, while the runs are still in order of id. */
 static StoredFindings load_findings(History *history, Lab *lab) {
     StoredFindings findings = {0};
+    VECTOR_RESERVE(findings, lab->runs.count + 1);
     Rows rows = {.lab = lab,
                  .query = history_prepare(
                      history, "SELECT run, signature, severity, process, lost_ms FROM findings ORDER BY run, rank")};

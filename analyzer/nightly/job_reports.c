@@ -56,7 +56,7 @@ static void add_to_receipt(Work *work, const char *folder, json_t *summary) {
 /* Frees the refusal's message. */
 static const char *reason_of(Work *work, Failure *refusal) {
     Text reason = refusal_reason(refusal->message, work->job->input);
-    const char *copy = arena_format(&work->batch->arena, "%.*s", TEXT_ARGUMENTS(reason));
+    const char *copy = arena_text(&work->batch->arena, reason);
     free(refusal->message);
     return copy;
 }

@@ -190,7 +190,7 @@ static void tidy_places(Arena *arena, const char *site, const RecordFiles *files
     FOR_EACH(file, *files) {
         Text place = record_place(file->path);
         if (file->is_repeat && place.size && !text_is(place, tidied))
-            place_tidy(site, tidied = arena_format(arena, "%.*s", TEXT_ARGUMENTS(place)));
+            place_tidy(site, tidied = arena_text(arena, place));
     }
 }
 

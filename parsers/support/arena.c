@@ -47,7 +47,7 @@ char *arena_text(Arena *arena, Text text) {
 
 char *arena_format_list(Arena *arena, const char *format, va_list arguments) {
     char *text = format_string_list(format, arguments);
-    char *copy = arena_copy(arena, text, strlen(text) + 1, 1);
+    char *copy = arena_text(arena, text_of(text));
     free(text);
     return copy;
 }

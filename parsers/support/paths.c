@@ -19,7 +19,7 @@ bool folder_list(Arena *arena, const char *folder, Strings *names) {
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
-            VECTOR_PUSH(*names, arena_copy(arena, name, strlen(name) + 1, 1));
+            VECTOR_PUSH(*names, arena_text(arena, text_of(name)));
         free(entries[i]);
     }
     free(entries);

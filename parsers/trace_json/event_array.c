@@ -14,8 +14,8 @@ typedef struct Chunk {
 } Chunk;
 
 typedef struct Chunks {
-    const JsonStream *json;
     Chunk slots[MOST_SLOTS];
+    const JsonStream *json;
     uint64_t recorded_offset;
     VECTOR(char) unrecorded; /* from there on */
 } Chunks;

@@ -10,9 +10,8 @@ static void write_with_code(FILE *out, Text text) {
     Arena arena = {0};
     Text words, code, rest;
     while (text_split(text, "`", &words, &rest) && text_split(rest, "`", &code, &text))
-        html_print(out, "%s<code>%s</code>", arena_format(&arena, "%.*s", TEXT_ARGUMENTS(words)),
-                   arena_format(&arena, "%.*s", TEXT_ARGUMENTS(code)));
-    html_text(out, arena_format(&arena, "%.*s", TEXT_ARGUMENTS(text)));
+        html_print(out, "%s<code>%s</code>", arena_text(&arena, words), arena_text(&arena, code));
+    html_text(out, arena_text(&arena, text));
     arena_free(&arena);
 }
 

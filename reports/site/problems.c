@@ -9,7 +9,7 @@ static const char *shorten_fingerprint(SitePage *page, const char *name) {
     Text rest = text_of(name), id;
     bool is_fingerprint = text_ends(rest, "-keys") && text_split(rest, ":", NULL, &rest) &&
                           text_split(rest, "/", NULL, &rest) && text_split(rest, "/", &id, NULL);
-    return is_fingerprint ? arena_format(&page->arena, "%.*s", TEXT_ARGUMENTS(id)) : name;
+    return is_fingerprint ? arena_text(&page->arena, id) : name;
 }
 
 static void write_names(SitePage *page, const char *label, const json_t *names, int64_t count) {
