@@ -28,8 +28,13 @@ HOT bool usual_key(const char **at, const char *key) {
 HOT const char *usual_digits(const char *at, int most, int64_t *number) {
     int64_t sum = 0;
     int count = 0;
-    for (; count < most && is_digit(at[count]); count++)
-        sum = sum * 10 + (at[count] - '0');
+#pragma GCC unroll 15
+    for (; count < most; count++) {
+        uint64_t digit = (uint8_t)at[count] - (uint64_t)'0';
+        if (digit > 9)
+            break;
+        sum = sum * 10 + (int64_t)digit;
+    }
     *number = sum;
     return count ? at + count : NULL;
 }
