@@ -16,9 +16,7 @@ static void grow(Names *names) {
     names->slot_count = count;
 }
 
-NameId names_id(Names *names, Text text) {
-    if (!text.size)
-        text.data = "";
+__attribute__((noinline)) static NameId add(Names *names, Text text) {
     if (names->texts.count * 2 >= names->slot_count)
         grow(names);
     Key digest = key_of_bytes(text.data, text.size);
@@ -35,6 +33,11 @@ NameId names_id(Names *names, Text text) {
     VECTOR_PUSH(names->texts, (Text){copy, text.size});
     *slot = (NameSlot){digest.second, (uint32_t)digest.first, (NameId)names->texts.count};
     return slot->id;
+}
+
+NameId names_id(Names *names, Text text) {
+    text.data = text.size ? text.data : "";
+    return (names->slot_count ? names_slot(names, key_of_bytes(text.data, text.size))->id : 0) ?: add(names, text);
 }
 
 const char *names_intern(Names *names, Text text) {

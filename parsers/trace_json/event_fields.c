@@ -1,5 +1,4 @@
 /* Reads an event's keys. */
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "parsers/reader/flutter_marks.h"
@@ -66,9 +65,10 @@ static Label read_label(EventBatch *batch, JsonStream *json) {
         return TEXT_LABEL(name_id(batch, json, scalar.text));
     if (handle <= INT64_MAX)
         return NUMBER_LABEL((int64_t)handle);
-    char digits[LONGEST_NUMBER];
-    snprintf(digits, sizeof digits, "%" PRIu64, handle);
-    return TEXT_LABEL(name_id(batch, json, text_of(digits)));
+    char digits[LONGEST_NUMBER], *first = digits + sizeof digits;
+    for (; handle; handle /= 10)
+        *--first = (char)('0' + handle % 10);
+    return TEXT_LABEL(name_id(batch, json, (Text){first, (size_t)(digits + sizeof digits - first)}));
 }
 
 static void keep_text(EventBatch *batch, Text text) {
@@ -77,9 +77,13 @@ static void keep_text(EventBatch *batch, Text text) {
     batch->texts.count += text.size;
 }
 
-/* Only counters, metadata and a few of Flutter's slices use theirs, but the phase may come later. */
-static bool may_need_arguments(const Event *event) {
-    return !event->phase || event->phase == 'C' || event->phase == 'M' || event->flutter;
+HOT bool needs_arguments(const Event *event) {
+    return event->phase == 'C' || event->phase == 'M' || event->flutter;
+}
+
+/* The phase and the name may come after them. */
+HOT bool may_need_arguments(const Event *event) {
+    return !event->phase || !event->name.base || needs_arguments(event);
 }
 
 /* The key is the last of the event's texts, from `key_at` on. */
@@ -154,23 +158,18 @@ static void read_member(EventBatch *batch, Event *event, JsonStream *json, Text 
     }
 }
 
-HOT const char *take_usual_arguments(EventBatch *batch, Event *event, const JsonStream *json, const char *at) {
+HOT const char *take_usual_arguments(EventBatch *batch, Event *event, const JsonStream *json, const char *at,
+                                     bool are_kept) {
     const Limits *limits = json->limits;
     if (*at != '{' || json->depth >= limits->json_depth)
         return NULL;
-    size_t texts = batch->texts.count, arguments = batch->arguments.count;
-    bool are_kept = at[1] != '}' && may_need_arguments(event);
     Text key, value;
     for (at++; *at != '}'; at = usual_after_comma(at)) {
         if (!(at = usual_text(at, json->end, &key)) || *at != ':' ||
-            !(at = usual_scalar(at + 1 + (at[1] == ' '), json->end, &value)) || (*at != ',' && *at != '}') ||
-            batch->arguments.count - event->first_argument == MOST_ARGUMENTS) {
-            batch->texts.count = texts;
-            batch->arguments.count = arguments;
+            !(at = usual_scalar(at + 1 + (at[1] == ' '), json->end, &value)) || (*at != ',' && *at != '}'))
             return NULL;
-        }
         size_t key_at = batch->texts.count;
-        if (are_kept) {
+        if (are_kept && batch->arguments.count - event->first_argument < MOST_ARGUMENTS) {
             keep_text(batch, text_first(key, limits->name_bytes));
             keep_argument(batch, key_at, text_first(value, limits->name_bytes));
         }
@@ -178,8 +177,10 @@ HOT const char *take_usual_arguments(EventBatch *batch, Event *event, const Json
     return at + 1;
 }
 
-/* Gives the end of a member of the usual sort, having done what read_member would; else NULL. */
-HOT const char *take_usual_member(EventBatch *batch, Event *event, const JsonStream *json, const char *at) {
+/* Gives the end of a member of the usual sort, having done what read_member would; else NULL. Arguments
+ * that may be needed are only noted in `*arguments`. */
+HOT const char *take_usual_member(EventBatch *batch, Event *event, const JsonStream *json, const char *at,
+                                  const char **arguments) {
     int64_t number;
     Text text;
     if (usual_key(&at, "\"pid\":")) {
@@ -201,8 +202,10 @@ HOT const char *take_usual_member(EventBatch *batch, Event *event, const JsonStr
     } else if (usual_key(&at, "\"name\":")) {
         if ((at = usual_text(at, json->end, &text)))
             keep_name(batch, event, json, text);
-    } else if (usual_key(&at, "\"args\":")) {
-        at = take_usual_arguments(batch, event, json, at);
+    } else if (!*arguments && usual_key(&at, "\"args\":")) {
+        const char *start = at;
+        if ((at = take_usual_arguments(batch, event, json, at, false)) && may_need_arguments(event))
+            *arguments = start;
     } else if (usual_key(&at, "\"dur\":")) {
         at = usual_microseconds(at, &event->duration_ns);
     } else {
@@ -211,18 +214,23 @@ HOT const char *take_usual_member(EventBatch *batch, Event *event, const JsonStr
     return at;
 }
 
-/* Only a quick way, so whatever stops it is for json_next_key. */
-static void take_usual_members(EventBatch *batch, Event *event, JsonStream *json) {
-    const char *at = json->at;
+/* Only a quick way, so whatever stops it is for json_next_key. True if it came to the event's end. */
+HOT bool take_usual_members(EventBatch *batch, Event *event, JsonStream *json) {
+    const char *at = json->at, *arguments = NULL;
     for (bool is_first = !json->is_after_value; json->end - at > USUAL_BYTES && (is_first || *at == ',');
          is_first = false) {
-        const char *end = take_usual_member(batch, event, json, is_first ? at : usual_after_comma(at));
+        const char *end = take_usual_member(batch, event, json, is_first ? at : usual_after_comma(at), &arguments);
         if (!end)
             break;
         at = end;
         json->is_after_value = true;
     }
-    json->at = at;
+    bool has_ended = at < json->end && *at == '}' && json->is_after_value;
+    if (arguments && (!has_ended || needs_arguments(event)))
+        take_usual_arguments(batch, event, json, arguments, true);
+    json->at = at + has_ended;
+    json->depth -= has_ended;
+    return has_ended;
 }
 
 bool event_read(EventBatch *batch, JsonStream *json) {
@@ -235,11 +243,11 @@ bool event_read(EventBatch *batch, JsonStream *json) {
     event->offset = json_offset(json);
     if (!json_enter(json, '{'))
         return false;
-    for (Text key; take_usual_members(batch, event, json), json_next_key(json, &key);)
+    for (Text key; !take_usual_members(batch, event, json) && json_next_key(json, &key);)
         read_member(batch, event, json, key);
     if (json->fault || !event->phase)
         return !json->fault;
-    if (may_need_arguments(event))
+    if (needs_arguments(event))
         event->argument_count = (uint16_t)(batch->arguments.count - event->first_argument);
     event->name.base = event->name.base ?: name_id(batch, json, text_of(""));
     batch->events.count++;

@@ -266,3 +266,17 @@ TEST(a_dump_exports_its_frames_with_their_stages_and_causes) {
     analysed_free(second);
     free((char *)dump.data);
 }
+
+TEST(flutters_arguments_are_kept_in_any_order_of_keys) {
+    static const char *const members[] = {"\"ph\":\"B\"", "\"name\":\"Animator::BeginFrame\"",
+                                          "\"args\":{\"frame_number\":\"7\"}"};
+    for (size_t order = 0; order < 6; order++) {
+        size_t first = order / 2, step = 1 + order % 2;
+        char *trace = format_string("[{%s,%s,%s,\"ts\":1}%*s]", members[first], members[(first + step) % 3],
+                                    members[(first + 2 * step) % 3], 100, "");
+        Bundle *bundle = read_bytes(text_of(trace));
+        assert_int_equal(only_capture(bundle)->results.flutter.marks.count, 1);
+        bundle_free(bundle);
+        free(trace);
+    }
+}
