@@ -33,8 +33,8 @@ Inflated inflater_run(Inflater *inflater, Text input, char *output, size_t capac
     state->avail_out = (uint32_t)capacity;
     int result = isal_inflate(state);
 #ifdef __x86_64__
-    /* ISA-L 2.30's checksum leaves the AVX registers' upper halves in use. That makes SSE code up to three times slower,
-     * in this thread and in every one that it starts. */
+    /* ISA-L 2.30's checksum leaves the AVX registers' upper halves in use. That makes SSE code up to three times
+     * slower, in this thread and in every one that it starts. */
     if (__builtin_cpu_supports("avx"))
         __asm__ volatile("vzeroupper");
 #endif

@@ -19,7 +19,7 @@ typedef struct StreamShare {
     size_t buffer_bytes;                         /* how much to read at a time; the results never depend on it */
     _Atomic uint64_t read_bytes, unpacked_bytes; /* against the expansion limit */
     _Atomic uint64_t *progress_bytes;            /* also counts the bytes read; or NULL */
-    _Atomic int chunk_readers; /* these unpack on their own threads */
+    _Atomic int chunk_readers;                   /* these unpack on their own threads */
 } StreamShare;
 
 typedef struct StreamKind {
@@ -42,7 +42,7 @@ struct Stream {
     bool ended;
     char line_end;
 
-    void *digest;    /* xxHash's state, or NULL */
+    void *digest;      /* xxHash's state, or NULL */
     uint64_t digested; /* it has the bytes before this offset */
 
     char *fault; /* why it ended early, or NULL */

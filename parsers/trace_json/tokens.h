@@ -33,7 +33,8 @@ static inline uint64_t json_offset(const JsonStream *json) {
 void json_pause(JsonStream *json);
 void json_resume(JsonStream *json);
 
-/* Reads `bytes` as if they came next in `json`, and nothing after them; on any thread. The caller releases `decoded`. */
+/* Reads `bytes` as if they came next in `json`, and nothing after them; on any thread. The caller releases `decoded`.
+ */
 JsonStream json_piece_open(const JsonStream *json, Text bytes, uint64_t offset);
 
 /* Reports the fault, if there is one, with its byte offset. */
