@@ -37,6 +37,7 @@ static const struct {
      "it is trace-cmd's trace.dat: give the text of /sys/kernel/tracing/trace, or " GIVE_A_TRACE},
     {"\x09LYRTRACE", {0}, NULL},
     {"\x09WINTRACE", {0}, "it is a trace for Winscope, which has layers or windows and no frame times: " GIVE_A_TRACE},
+    {"//", {"{", "\":"}, "it is JSON with a comment above it: take out the comment"},
     {"```", {"{"}, "it is JSON inside a Markdown fence: take out the lines that open with ```"},
     {"7z\xBC\xAF", {0}, "it is a 7-Zip archive: " UNPACK},
     {"Rar!", {0}, "it is a RAR archive: " UNPACK},

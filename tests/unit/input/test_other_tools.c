@@ -15,6 +15,7 @@ TEST(a_file_of_another_tool_names_it_and_what_to_give) {
         {"PERFILE2\1\2\3", "simpleperf", "gpuanalyze-capture"},
         {"7z\xBC\xAF\x27\x1C", "7-Zip", "unpack"},
         {"```json\n{\"frame_count\": 3}\n```\n", "Markdown fence", "take out"},
+        {"// saved today\n{\"frame_count\": 3}\n", "a comment", "take out"},
         {"09:01:02 a note about the median\n", "no format", "skipped"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
