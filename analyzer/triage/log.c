@@ -167,9 +167,12 @@ static void add_skipped_frames(Analysis *analysis, const Logged *longest) {
         finding->lost_ns = time_round(1e6 * (app->lost_ms - fmax(app_time_lost_ms(&analysis->apps, app), 0)));
     finding->process = process;
     finding->signature = arena_format(&analysis->arena, "%s:%s", finding->id, process ? process : "");
-    finding->title = arena_format(&analysis->arena, "The main thread stalled %s, for %sabout %s%s",
-                                  times(analysis, tally.count), tally.count > 1 ? "up to " : "",
-                                  calendar_format_span(tally.examples[0]->duration_ns).text, stalls_caveat(app));
+    bool is_the_rest = app && finding->lost_ns > 0 && app_time_lost_ms(&analysis->apps, app) > 0;
+    finding->title =
+        arena_format(&analysis->arena, "The main thread stalled %s, for %sabout %s%s%s", times(analysis, tally.count),
+                     tally.count > 1 && !is_the_rest ? "up to " : "",
+                     calendar_format_span(is_the_rest ? finding->lost_ns : tally.examples[0]->duration_ns).text,
+                     is_the_rest ? " more than its late frames lost" : "", stalls_caveat(app));
 }
 
 void log_add_findings(Analysis *analysis) {

@@ -119,6 +119,15 @@ TEST(skipped_frames_make_an_episode) {
     analysed_free(analysed);
 }
 
+/* 60 intervals, less the 783 ms by which the frame was late. */
+TEST(stalls_beside_late_frames_say_that_their_time_is_only_the_rest) {
+    Analysed *analysed = analyse_text(
+        NO_FLAGS, "03-01 09:00:01.000" DAVEY("1") "03-01 09:00:09.000 7 7 I Choreographer: Skipped 60 frames!\n");
+    assert_holds(json_string_at(finding(analysed, "skipped_frames"), "title"),
+                 "for about 217 ms more than its late frames lost");
+    analysed_free(analysed);
+}
+
 TEST(the_scope_follows_how_many_apps_are_janky) {
 #define APP(name, janky) "Package: a." name "\nStats since: 1ns\nTotal frames rendered: 100\nJanky frames: " janky "\n"
     static const char *const cases[][2] = {
